@@ -1,0 +1,79 @@
+// Opens SQLite files the same way everywhere: versioned, and never making a reader wait.
+
+import { existsSync, rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
+
+export type Sqlite = Database.Database;
+
+/** The file was written by a later release, and has not been touched. */
+export class NewerFormat extends Error {
+  readonly path: string;
+  readonly found: number;
+  readonly known: number;
+
+  constructor(path: string, found: number, known: number) {
+    super(`${path} has format version ${found}`);
+    this.path = path;
+    this.found = found;
+    this.known = known;
+  }
+}
+
+/** `migrations[n]` takes a file from version n to n + 1. A released entry is never edited. */
+export type Migrations = readonly (string | ((database: Sqlite) => void))[];
+
+export function isCorruption(error: unknown): boolean {
+  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+}
+
+export function deleteDatabase(path: string): void {
+  for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(path + suffix, { force: true });
+}
+
+function open<T>(path: string, known: number, prepare: (database: Sqlite, version: number) => T): T {
+  const database = new Database(path);
+  try {
+    const version = database.pragma('user_version', { simple: true }) as number;
+    if (version > known) throw new NewerFormat(path, version, known);
+    return prepare(database, version);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function openForWriting(path: string, migrations: Migrations): Sqlite {
+  // A log left behind by a deleted file would be replayed into the new one.
+  if (!existsSync(path)) deleteDatabase(path);
+  return open(path, migrations.length, (database, version) => {
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = NORMAL');
+    if (version === migrations.length) return database;
+    database.transaction(() => {
+      for (const migration of migrations.slice(version)) {
+        if (typeof migration === 'string') database.exec(migration);
+        else migration(database);
+      }
+      database.pragma(`user_version = ${migrations.length}`);
+    })();
+    return database;
+  });
+}
+
+/** Gives nothing when the file is absent, or is not yet at the current version. */
+export function openForReading(path: string, migrations: Migrations): Sqlite | undefined {
+  if (!existsSync(path)) return undefined;
+  // A connection opened read-only could not remove the -wal and -shm files that it makes.
+  return open(path, migrations.length, (database, version) => {
+    database.pragma('query_only = ON');
+    if (version === migrations.length) return database;
+    database.close();
+    return undefined;
+  });
+}
+
+/** Rewrites the file from its live rows. `secure_delete` is not enough: moved cells leave copies. */
+export function eraseDeletedBytes(database: Sqlite): void {
+  database.exec('VACUUM');
+  database.pragma('wal_checkpoint(TRUNCATE)');
+}

@@ -1,0 +1,122 @@
+// What a rule declares, and what it is handed when it runs.
+
+export type Json =
+  | string
+  | number
+  | boolean
+  | null
+  | readonly Json[]
+  | { readonly [key: string]: Json | undefined };
+
+/**
+ * The graph is a forest of three-level trees. A branch, with its leaves, is the unit that is
+ * checked, built and committed together.
+ */
+export type Level = 'root' | 'branch' | 'leaf';
+
+/** A file that a rule declared as an input. Its name is not part of it, so equal bytes are equal files. */
+export interface SourceFile {
+  readonly sha256: string;
+  readonly size: number;
+  read(): Promise<Uint8Array>;
+  /** Lends the file's path. Throws a PassingFault if the bytes changed before `work` ended. */
+  use<T>(work: (path: string) => Promise<T>): Promise<T>;
+}
+
+/** Work on one file, as plain data, so that another process can do it. */
+export interface Task {
+  readonly name: string;
+  readonly file: SourceFile;
+  readonly params: Json;
+  readonly seconds: number;
+  readonly memoryMegabytes: number;
+}
+
+/** A task that did not finish has already been tried a second time, alone. */
+export type TaskOutcome<T> =
+  | { readonly kind: 'done'; readonly value: T }
+  | { readonly kind: 'timeout' | 'out-of-memory' | 'crash'; readonly detail: string };
+
+/**
+ * Pieces of a step that are stored one by one and by content: a piece is computed once, whichever
+ * step asks for it, and outlasts an interruption.
+ */
+export interface Parts<Item, Value> {
+  readonly items: readonly Item[];
+  /** Everything the value depends on. The rule's name, version and params are added to it. */
+  key(item: Item): Json;
+  /** Gives one value for each item, in order. */
+  compute(batch: readonly Item[]): Promise<readonly Value[]> | readonly Value[];
+  /** Items per call of `compute`. Default 1. */
+  readonly batchSize?: number;
+  /** Calls of `compute` in flight at once. Default 1. */
+  readonly concurrency?: number;
+  /** Turns down a stored value, such as a failure under a limit that has since been raised. */
+  reusable?(stored: Value): boolean;
+}
+
+export interface StepContext {
+  /** Aborted when the build is interrupted. */
+  readonly signal: AbortSignal;
+  readonly parts: <Item, Value>(parts: Parts<Item, Value>) => Promise<Value[]>;
+  readonly execute: <T>(task: Task) => Promise<TaskOutcome<T>>;
+}
+
+export interface OutputFile {
+  /** Relative to the node's folder, with forward slashes. A leaf shares its branch's folder. */
+  readonly path: string;
+  readonly content: string | Uint8Array;
+  /** Accepts the file on disk although its bytes differ, as when only a timestamp does. */
+  equivalent?(held: string): boolean;
+}
+
+export interface OutputContext {
+  readonly leaf: string | undefined;
+  /** When the step's value last became different. */
+  readonly changedAtMs: number;
+}
+
+export interface Outputs<Value> {
+  /** The paths or patterns written. Two rules on one level may not share one. */
+  readonly names: readonly string[];
+  render(value: Value, context: OutputContext): readonly OutputFile[];
+}
+
+export type Inputs = Readonly<Record<string, unknown>>;
+
+/** What a rule may declare besides its identity, its inputs and `run`. */
+export interface RuleOptions<In, Value> {
+  /** Settings that the value depends on. */
+  readonly params?: unknown;
+  /** Bounds on the work. A change makes steps stale, but leaves their stored parts usable. */
+  readonly limits?: unknown;
+  readonly outputs?: Outputs<Value>;
+  /** The name of the store that holds each value as rows. Branch rules only. */
+  readonly store?: string;
+  /** Runs after all other work. Until then its first input stands in for its value. */
+  readonly deferred?: boolean;
+  /** When false there is nothing to do: a deferred rule passes its first input on, and any other gives null. */
+  when?(inputs: In): boolean;
+  /** How many parts the step will ask for, so that a deferred rule can show its time left. */
+  weigh?(inputs: In): number;
+  /** A few facts about the value, kept in the log so that reports need not load it. */
+  brief?(value: Value): Json;
+}
+
+export interface Rule extends RuleOptions<Inputs, unknown> {
+  readonly name: string;
+  readonly version: number | string;
+  readonly level: Level;
+  /** Names of sources and of other rules. */
+  readonly inputs: readonly string[];
+  /** The text of the rule's functions, for rules whose authors should not have to raise a version. */
+  readonly code?: string;
+  readonly runsWhenRetired?: boolean;
+  run(inputs: Inputs, context: StepContext): unknown;
+}
+
+/**
+ * Trouble that says nothing about the input: a full disk, a dead host, a file edited mid-build.
+ * It is never stored, and the step's earlier outputs stay until the next build tries again.
+ */
+export class PassingFault extends Error {}

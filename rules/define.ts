@@ -1,0 +1,84 @@
+// The typed way to write a rule, for built-in rules and users' rules alike.
+
+import type { RuleOptions, SourceFile, StepContext } from '../graph/rule.ts';
+import type { Combined } from './combine.ts';
+import type { Extraction } from './extraction.ts';
+import type { Attachment, CommentRecord, DocketRecord } from './record.ts';
+
+export type NodeKind = 'docket' | 'comment' | 'attachment';
+
+/** Inputs with one value for a docket. Add your own rules' value types by declaration merging. */
+export interface DocketValues {
+  docket: DocketRecord;
+  ruleNumbers: readonly string[];
+}
+
+/** Inputs with one value for a comment. */
+export interface CommentValues {
+  record: CommentRecord;
+  combine: Combined;
+}
+
+/** Inputs with one value for an attachment. Only `attachment` exists when no file is held. */
+export interface AttachmentValues {
+  attachment: Attachment;
+  /** The preferred rendition. */
+  file: SourceFile;
+  /** Every rendition held, preferred first. */
+  renditions: readonly SourceFile[];
+  extract: Extraction;
+  ocr: Extraction;
+}
+
+type Values = DocketValues & CommentValues & AttachmentValues;
+type ValueOf<Name> = Name extends keyof Values ? Values[Name] : unknown;
+
+/** Seen from a comment, an attachment's input is a list with one entry for each attachment. */
+type SeenFromComment<Name> = Name extends 'attachment'
+  ? readonly Attachment[]
+  : Name extends keyof AttachmentValues
+    ? readonly (AttachmentValues[Name] | undefined)[]
+    : ValueOf<Name>;
+
+type CommentInputs<Name extends string> = { readonly [N in Name]: SeenFromComment<N> };
+
+/** Iterate over the whole to get each comment's inputs together, or over one input by its name. */
+type DocketInputs<Name extends string> = AsyncIterable<CommentInputs<Name>> & {
+  readonly [N in Name]: N extends keyof DocketValues ? DocketValues[N] : AsyncIterable<SeenFromComment<N>>;
+};
+
+export type InputsOf<Each extends NodeKind, Name extends string> = Each extends 'attachment'
+  ? { readonly [N in Name]: ValueOf<N> }
+  : Each extends 'comment'
+    ? CommentInputs<Name>
+    : DocketInputs<Name>;
+
+export interface RuleDefinition<Each extends NodeKind, Name extends string, Value> extends RuleOptions<
+  InputsOf<Each, Name>,
+  Value
+> {
+  readonly name: string;
+  /** Raise it when the rule would give a different value for the same inputs. */
+  readonly version: number | string;
+  readonly each: Each;
+  readonly inputs: readonly Name[];
+  /** A file name. The value is written under it in `out/`: text and bytes as they are, anything else as JSON. */
+  readonly output?: string;
+  /** Gives JSON data or a Uint8Array. */
+  run(inputs: InputsOf<Each, Name>, context: StepContext): Value | Promise<Value>;
+}
+
+/** A rule whose inputs and value no longer matter to the compiler, as in a list of rules. */
+export interface AnyRuleDefinition extends RuleOptions<never, unknown> {
+  readonly name: string;
+  readonly version: number | string;
+  readonly each: NodeKind;
+  readonly inputs: readonly string[];
+  readonly output?: string;
+  run(inputs: never, context: StepContext): unknown;
+}
+
+/** Only adds types. */
+export const defineRule = <Each extends NodeKind, const Name extends string, Value>(
+  rule: RuleDefinition<Each, Name, Value>,
+): RuleDefinition<Each, Name, Value> => rule;

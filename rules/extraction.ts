@@ -1,0 +1,73 @@
+// What reading an attachment yields, and how that joins up with the attachment it came from.
+
+import type { Attachment } from './record.ts';
+
+export const ATTACHMENT_STATUSES = [
+  'ok',
+  'ocr_needed',
+  'partial',
+  'failed',
+  'unsupported',
+  'missing',
+  'withheld',
+] as const;
+
+export type AttachmentStatus = (typeof ATTACHMENT_STATUSES)[number];
+
+export interface Page {
+  /** From 1. Null in a format without pages, where paragraphs are set apart by blank lines. */
+  readonly number: number | null;
+  readonly text: string;
+  /** The file inside an archive, an email or a PDF that this text is from. */
+  readonly member?: string;
+  /** Set when some of the text was recognized from a picture. */
+  readonly ocr?: true;
+}
+
+export interface Extraction {
+  /** Says which rendition was read. */
+  readonly sha256: string;
+  readonly status: Exclude<AttachmentStatus, 'missing' | 'withheld'>;
+  /** What the bytes are, such as `pdf`. */
+  readonly format: string;
+  readonly pages: readonly Page[];
+  /** Why the status is not `ok`. */
+  readonly reason?: string;
+  /** The pages that await OCR or could not be read. */
+  readonly unreadPages?: readonly number[];
+}
+
+/** An attachment together with whatever could be read of it. */
+export interface Reading {
+  /** The rendition that was read. */
+  readonly file: string;
+  readonly number: number | null;
+  readonly title: string | null;
+  readonly status: AttachmentStatus;
+  readonly reason: string | null;
+  readonly pages: readonly Page[];
+  readonly unreadPages: readonly number[];
+}
+
+function absenceReason({ absence, restriction }: Attachment): string | null {
+  if (absence === 'missing') return 'declared by the agency, but no source has supplied the file';
+  if (absence === 'withheld') return `withheld by the agency${restriction ? `: ${restriction}` : ''}`;
+  return null;
+}
+
+export function readingOf(attachment: Attachment, extraction: Extraction | undefined): Reading {
+  return {
+    file: attachment.held.find((file) => file.sha256 === extraction?.sha256)?.name ?? attachment.name,
+    number: attachment.number,
+    title: attachment.title,
+    status: extraction?.status ?? attachment.absence ?? 'missing',
+    reason: extraction?.reason ?? absenceReason(attachment),
+    pages: extraction?.pages ?? [],
+    unreadPages: extraction?.unreadPages ?? [],
+  };
+}
+
+export const readingsOf = (
+  attachments: readonly Attachment[],
+  extractions: readonly (Extraction | undefined)[],
+): Reading[] => attachments.map((attachment, index) => readingOf(attachment, extractions[index]));

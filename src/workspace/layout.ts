@@ -1,0 +1,35 @@
+// Where everything lives in a workspace.
+
+import { join, resolve } from 'node:path';
+
+export const COMMENT_FILE = 'comment.json';
+export const DOCKET_FILE = 'docket.json';
+export const OUT_FOLDER = 'out';
+
+export class Layout {
+  readonly root: string;
+  readonly data: string;
+  readonly comments: string;
+  readonly withdrawn: string;
+  readonly cache: string;
+  readonly bib: string;
+  readonly index: string;
+
+  constructor(root: string) {
+    this.root = resolve(root);
+    this.data = join(this.root, 'data');
+    this.comments = join(this.data, 'comments');
+    this.withdrawn = join(this.data, 'withdrawn');
+    this.cache = join(this.data, 'cache');
+    this.bib = join(this.data, 'bib.sqlite');
+    this.index = join(this.data, 'index.sqlite');
+  }
+
+  docketFolder(docket: string): string {
+    return join(this.comments, docket);
+  }
+
+  commentFolder(docket: string, comment: string): string {
+    return join(this.comments, docket, comment);
+  }
+}
