@@ -1,0 +1,53 @@
+// Turns HTML into the text a browser would show.
+
+import { Parser } from 'htmlparser2';
+
+const tags = (names: string): ReadonlySet<string> => new Set(names.split(' '));
+
+const HIDDEN = tags('script style template title xml del');
+const PARAGRAPHS = tags('p h1 h2 h3 h4 h5 h6 blockquote pre table ul ol dl hr figure address');
+const LINES = tags('div li tr dt dd caption section article header footer main aside nav form center option');
+const CELLS = tags('td th');
+
+const HAS_LAYOUT = /<(br|p|div|li|tr|pre|h[1-6]|body)[\s/>]/i;
+
+/** Paragraphs are set apart by a blank line, and table cells by a tab. */
+export function htmlToText(html: string): string {
+  const pieces: string[] = [];
+  // Separators wait for the next text, so that nested blocks add up to one break.
+  let lineEnds = 0;
+  let gap = '';
+  let hiddenDepth = 0;
+  // Where no tag lays the text out, as in many inline comments, the writer's own line ends do.
+  let verbatimDepth = HAS_LAYOUT.test(html) ? 0 : 1;
+
+  function write(text: string): void {
+    if (pieces.length > 0) pieces.push(lineEnds > 0 ? '\n'.repeat(Math.min(lineEnds, 2)) : gap);
+    pieces.push(text);
+    lineEnds = 0;
+    gap = '';
+  }
+
+  function cross(tag: string, step: 1 | -1): void {
+    if (HIDDEN.has(tag)) hiddenDepth += step;
+    if (tag === 'pre') verbatimDepth += step;
+    if (PARAGRAPHS.has(tag)) lineEnds = 2;
+    else if (LINES.has(tag)) lineEnds ||= 1;
+    else if (CELLS.has(tag)) gap = '\t';
+    else if (tag === 'br' && step === 1) lineEnds += 1;
+  }
+
+  function ontext(text: string): void {
+    if (hiddenDepth > 0) return;
+    for (const [token] of text.matchAll(/\r\n|\s|\S+/g)) {
+      if (token.trim()) write(token);
+      else if (verbatimDepth > 0 && /[\r\n]/.test(token)) lineEnds += 1;
+      else gap ||= ' ';
+    }
+  }
+
+  new Parser({ onopentagname: (tag) => cross(tag, 1), onclosetag: (tag) => cross(tag, -1), ontext }).end(
+    html,
+  );
+  return pieces.join('');
+}
