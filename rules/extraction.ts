@@ -1,5 +1,6 @@
 // What reading an attachment yields, and how that joins up with the attachment it came from.
 
+import type { Limits } from './limits.ts';
 import type { Attachment } from './record.ts';
 
 export const ATTACHMENT_STATUSES = [
@@ -24,6 +25,22 @@ export interface Page {
   readonly ocr?: true;
 }
 
+/** A page that awaits OCR, and how to find it again in the file. */
+export interface Scan {
+  /** Its place in `Extraction.pages`, which holds whatever typed text it has. */
+  readonly index: number;
+  /** Which member to open at each level of nesting, from 0. Empty for the file itself. */
+  readonly route: readonly number[];
+  readonly page: number;
+}
+
+/** A page or a member that will stay unread. */
+export interface Gap {
+  readonly member?: string;
+  readonly page?: number;
+  readonly reason: string;
+}
+
 export interface Extraction {
   /** Says which rendition was read. */
   readonly sha256: string;
@@ -35,6 +52,12 @@ export interface Extraction {
   readonly reason?: string;
   /** The pages that await OCR or could not be read. */
   readonly unreadPages?: readonly number[];
+  readonly scans?: readonly Scan[];
+  readonly gaps?: readonly Gap[];
+  /** The limits that reading ran into, as they stood then. */
+  readonly exceeded?: Partial<Limits>;
+  /** The reader timed out, ran out of memory or crashed, which another machine might not do. */
+  readonly stopped?: true;
 }
 
 /** An attachment together with whatever could be read of it. */

@@ -1,0 +1,60 @@
+// What can be told about a file from a quick look at its bytes.
+
+import { loaded } from './reader.ts';
+import { ZipArchive } from './zip-archive.ts';
+
+const HEAD_BYTES = 4096;
+
+export interface Clues {
+  /** The first bytes, one character each. */
+  readonly head: string;
+  /** The start of the file without its byte order mark. Undefined unless the file looks like text. */
+  readonly text: string | undefined;
+  /** The names inside a ZIP file, or at the top of an OLE compound file. */
+  readonly parts: readonly string[];
+}
+
+const ZIP_SIGNATURE = 'PK\x03\x04';
+const OLE_SIGNATURE = '\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1';
+
+/** The Unicode encoding that a byte order mark names, or that the pattern of zero bytes gives away. */
+export function wideEncodingOf(bytes: Buffer): string | undefined {
+  const head = bytes.toString('latin1', 0, HEAD_BYTES);
+  if (head.startsWith('\xFF\xFE\0\0')) return 'utf-32le';
+  if (head.startsWith('\0\0\xFE\xFF')) return 'utf-32be';
+  if (head.startsWith('\xFF\xFE')) return 'utf-16le';
+  if (head.startsWith('\xFE\xFF')) return 'utf-16be';
+  const mostly = (pair: RegExp): boolean => (head.match(pair)?.length ?? 0) * 2 > head.length * 0.7;
+  if (!head.includes('\0') || !mostly(/[ -~\r\n\t]\0/g)) return undefined;
+  const zerosAt = (parity: number): number =>
+    bytes.subarray(0, HEAD_BYTES).filter((byte, at) => byte === 0 && at % 2 === parity).length;
+  return zerosAt(1) >= zerosAt(0) ? 'utf-16le' : 'utf-16be';
+}
+
+function textIn(bytes: Buffer, head: string): string | undefined {
+  if (wideEncodingOf(bytes)) return head.replaceAll('\0', '').replace(/^(\xFF\xFE|\xFE\xFF)/, '');
+  const unpadded = head.replace(/\0+$/, '');
+  // oxlint-disable-next-line no-control-regex
+  const controls = unpadded.match(/[\0-\x08\x0E-\x19\x1C-\x1F]/g)?.length ?? 0;
+  const isText = unpadded.length > 0 && controls <= Math.ceil(unpadded.length / 100);
+  return isText ? unpadded.replace(/^\xEF\xBB\xBF/, '') : undefined;
+}
+
+async function partsOf(bytes: Buffer, head: string): Promise<string[]> {
+  if (head.startsWith(ZIP_SIGNATURE)) return new ZipArchive(bytes).entries.map(({ name }) => name);
+  if (!head.startsWith(OLE_SIGNATURE)) return [];
+  const { default: cfb } = await loaded(import('cfb'));
+  return cfb.parse(bytes).FullPaths.map((path) => path.slice(path.indexOf('/') + 1));
+}
+
+/** Throws if the file is a container too damaged to list. */
+export async function cluesIn(bytes: Buffer): Promise<Clues> {
+  const head = bytes.toString('latin1', 0, HEAD_BYTES);
+  return {
+    head,
+    parts: await partsOf(bytes, head),
+    get text() {
+      return textIn(bytes, head);
+    },
+  };
+}

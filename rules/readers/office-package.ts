@@ -1,0 +1,71 @@
+// The XML parts of a DOCX or PPTX file, and the links between them.
+
+import { posix } from 'node:path';
+import { SaxesParser } from 'saxes';
+import type { Budget, Member } from './reader.ts';
+import { ZipArchive, type ZipEntry } from './zip-archive.ts';
+
+export type Attributes = Readonly<Record<string, string | undefined>>;
+
+export interface XmlListener {
+  open(tag: string, attributes: Attributes): void;
+  close?(tag: string): void;
+  text?(text: string): void;
+}
+
+export interface Link {
+  readonly id: string;
+  /** The last word of the relationship's type, such as `image` or `footer`. */
+  readonly kind: string;
+  readonly part: string;
+}
+
+export class OfficePackage {
+  readonly #zip: ZipArchive;
+  readonly #budget: Budget;
+  readonly #entries: ReadonlyMap<string, ZipEntry>;
+
+  constructor(bytes: Buffer, budget: Budget) {
+    this.#zip = new ZipArchive(bytes);
+    this.#budget = budget;
+    this.#entries = new Map(this.#zip.entries.map((entry) => [entry.name.toLowerCase(), entry]));
+    budget.expectBytes(this.#zip.unpackedSize);
+  }
+
+  has(part: string): boolean {
+    return this.#entries.has(part.toLowerCase());
+  }
+
+  member(part: string): Member {
+    const entry = this.#entries.get(part.toLowerCase());
+    if (!entry) throw new Error(`${part} is missing`);
+    return { name: posix.basename(part), bytes: () => this.#zip.unpack(entry, this.#budget) };
+  }
+
+  /** Throws if the part is not well-formed. Entities that the part declares are never expanded. */
+  parse(part: string, listener: XmlListener): void {
+    const parser = new SaxesParser({ position: false, xmlns: false });
+    parser.on('opentag', ({ name, attributes }) => listener.open(name, attributes));
+    parser.on('closetag', ({ name }) => listener.close?.(name));
+    parser.on('text', (text) => listener.text?.(text));
+    parser.on('cdata', (text) => listener.text?.(text));
+    const bytes = this.member(part).bytes();
+    parser.write(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8')).close();
+  }
+
+  /** The parts that `part` refers to and that exist. The package itself is the part ''. */
+  linksOf(part: string): Link[] {
+    const folder = posix.dirname(part);
+    const list = posix.join(folder, '_rels', `${posix.basename(part)}.rels`);
+    const links: Link[] = [];
+    if (!this.has(list)) return links;
+    this.parse(list, {
+      open: (_tag, { Id: id, Type: type, Target: target, TargetMode: mode }) => {
+        if (!id || !type || !target || mode === 'External') return;
+        const linked = posix.resolve('/', folder, target).slice(1);
+        if (this.has(linked)) links.push({ id, kind: posix.basename(type), part: linked });
+      },
+    });
+    return links;
+  }
+}

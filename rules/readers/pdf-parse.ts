@@ -1,0 +1,46 @@
+// The second PDF reader: slower than PDFium, but it runs anywhere and opens some damaged files.
+
+import { PasswordException, PDFParse } from 'pdf-parse';
+import { markBrokenWords } from './hyphens.ts';
+import { type Budget, passwordProtected, type Reader } from './reader.ts';
+
+// This reader cannot see pictures cheaply, so every page with less text goes to OCR.
+const BARE_PAGE_CHARS = 100;
+
+async function withParser<T>(
+  bytes: Buffer,
+  budget: Budget,
+  work: (parser: PDFParse) => Promise<T>,
+): Promise<T> {
+  const parser = new PDFParse({
+    // A copy, because the parser takes the memory away from its caller.
+    data: new Uint8Array(bytes),
+    isEvalSupported: false,
+    useSystemFonts: false,
+    maxImageSize: budget.settings.maxMegapixels * 1e6,
+    verbosity: 0,
+  });
+  try {
+    return await work(parser);
+  } catch (error) {
+    throw error instanceof PasswordException ? passwordProtected() : error;
+  } finally {
+    await parser.destroy();
+  }
+}
+
+export const reader: Reader = {
+  read: (bytes, budget) =>
+    withParser(bytes, budget, async (parser) => {
+      budget.expectPages((await parser.getInfo()).total);
+      const { pages } = await parser.getText({ cellSeparator: ' ' });
+      if (pages.length === 0) throw new Error('no pages');
+      return {
+        pages: pages.map(({ num, text }) => ({
+          number: num,
+          text: markBrokenWords(text),
+          needsOcr: text.replaceAll(/\s+/g, '').length < BARE_PAGE_CHARS,
+        })),
+      };
+    }),
+};

@@ -1,0 +1,226 @@
+// Reads and draws PDF pages with native PDFium, with their form fields, comments and embedded files.
+
+import { drawingSize } from './drawing-size.ts';
+import type { Gap } from '../extraction.ts';
+import { BROKEN_WORD } from './hyphens.ts';
+import { areaOf, artworkOn, hullOf } from './pdfium-artwork.ts';
+import { type Handle, type Pdfium, utf16String } from './pdfium-library.ts';
+import {
+  type Budget,
+  type Content,
+  type Member,
+  passwordProtected,
+  type Picture,
+  type RawPage,
+  type Reader,
+} from './reader.ts';
+
+const PASSWORD_ERROR = 4;
+const SECURITY_ERROR = 5;
+const NO_FORM = 0;
+const ANNOTATION = { link: 2, stamp: 13, ink: 15, popup: 16, file: 17, field: 20 };
+const HIDDEN_FLAG = 2;
+const GREY_BITMAP = 1;
+const DRAW_ANNOTATIONS = 1;
+
+// PDFium keeps this pointer while a form is open: version 1, and no callbacks.
+const FORM_CALLBACKS = Buffer.alloc(1024);
+FORM_CALLBACKS.writeInt32LE(1, 0);
+
+// A page with this much text has no room left for a scan.
+const FULL_PAGE_CHARS = 2500;
+// Fewer characters than this are a page number or a stamp, not a page's text.
+const BARE_PAGE_CHARS = 50;
+// Smaller pictures are logos, signatures and small figures.
+const LARGE_PICTURE_SHARE = 0.25;
+// A scan that was recognized before has more than this over it, for each page of area.
+const STAMP_CHARS = 400;
+// About ten letters drawn as outlines.
+const OUTLINED_WORD_SEGMENTS = 200;
+
+// PDFium's own mark for a hyphen at the end of a line, which it has joined to the next.
+const LINE_END_HYPHEN = '\uFFFE';
+
+class PdfDocument {
+  readonly pageCount: number;
+  readonly members: Member[] = [];
+  readonly #pdfium: Pdfium;
+  readonly #budget: Budget;
+  readonly #handle: Handle;
+  readonly #form: Handle | null;
+
+  /** PDFium reads from `bytes` until `close`, so the caller must keep them. */
+  constructor(pdfium: Pdfium, bytes: Buffer, budget: Budget) {
+    const handle = pdfium.openDocument(bytes, bytes.length, null);
+    if (!handle) {
+      const code = pdfium.lastError();
+      throw code === PASSWORD_ERROR || code === SECURITY_ERROR
+        ? passwordProtected()
+        : new Error('not opened');
+    }
+    this.#pdfium = pdfium;
+    this.#budget = budget;
+    this.#handle = handle;
+    this.#form = pdfium.formType(handle) === NO_FORM ? null : pdfium.openForm(handle, FORM_CALLBACKS);
+    this.pageCount = pdfium.pageCount(handle);
+  }
+
+  close(): void {
+    if (this.#form) this.#pdfium.closeForm(this.#form);
+    this.#pdfium.closeDocument(this.#handle);
+  }
+
+  /** Undefined if the page is too damaged to open. */
+  withPage<T>(number: number, work: (page: Handle) => T): T | undefined {
+    const page = this.#pdfium.openPage(this.#handle, number - 1);
+    if (!page) return undefined;
+    try {
+      return work(page);
+    } finally {
+      this.#pdfium.closePage(page);
+    }
+  }
+
+  read(page: Handle): Omit<RawPage, 'number'> {
+    const pdfium = this.#pdfium;
+    const textPage = pdfium.openText(page);
+    if (!textPage) return { text: '', needsOcr: true };
+    try {
+      const count = Math.max(0, pdfium.charCount(textPage));
+      // A character outside the basic plane takes two units.
+      const buffer = Buffer.allocUnsafe(count * 4 + 2);
+      const units = count === 0 ? 0 : pdfium.text(textPage, 0, count, buffer) - 1;
+      const typed = buffer.toString('utf16le', 0, units * 2).replaceAll(LINE_END_HYPHEN, BROKEN_WORD);
+      const { notes, drawnOn } = this.#annotationsOn(page);
+      const needsOcr =
+        (drawnOn && count < BARE_PAGE_CHARS) ||
+        (count < FULL_PAGE_CHARS && this.#mayHideWords(page, textPage, typed.replaceAll(/\s+/g, '').length));
+      return { text: [typed, ...notes].join('\n\n'), needsOcr };
+    } finally {
+      pdfium.closeText(textPage);
+    }
+  }
+
+  draw(page: Handle): Picture {
+    const pdfium = this.#pdfium;
+    const { images } = artworkOn(pdfium, page);
+    for (const { pixels } of images) this.#budget.expectPixels(pixels);
+    const { width, height } = drawingSize(pdfium.pageWidth(page), pdfium.pageHeight(page));
+    const pixels = Buffer.alloc(width * height, 255);
+    const bitmap = pdfium.openBitmap(width, height, GREY_BITMAP, pixels, width);
+    if (!bitmap) throw new Error('no bitmap');
+    pdfium.render(bitmap, page, 0, 0, width, height, 0, DRAW_ANNOTATIONS);
+    pdfium.closeBitmap(bitmap);
+    return { width, height, pixels };
+  }
+
+  collectEmbeddedFiles(): void {
+    const count = this.#pdfium.fileCount(this.#handle);
+    for (let index = 0; index < count; index++) this.#collect(this.#pdfium.file(this.#handle, index));
+  }
+
+  #collect(file: Handle | null): void {
+    const pdfium = this.#pdfium;
+    if (!file) return;
+    const name = utf16String((...out) => pdfium.fileName(file, ...out));
+    const size: [number] = [0];
+    // Distiller embeds its own settings in the files it makes.
+    if (name.endsWith('.joboptions') || !pdfium.fileBytes(file, null, 0, size)) return;
+    this.#budget.spendBytes(size[0]);
+    const bytes = Buffer.alloc(size[0]);
+    pdfium.fileBytes(file, bytes, bytes.length, size);
+    this.members.push({ name, bytes: () => bytes });
+  }
+
+  #mayHideWords(page: Handle, textPage: Handle, chars: number): boolean {
+    const pdfium = this.#pdfium;
+    const { images, segments } = artworkOn(pdfium, page);
+    if (chars < BARE_PAGE_CHARS && (images.length > 0 || segments > OUTLINED_WORD_SEGMENTS)) return true;
+    if (chars < STAMP_CHARS && segments > OUTLINED_WORD_SEGMENTS * 25) return true;
+    const pageArea = pdfium.pageWidth(page) * pdfium.pageHeight(page);
+    const share = Math.min(1, images.reduce((sum, image) => sum + areaOf(image), 0) / pageArea);
+    if (!(share >= LARGE_PICTURE_SHARE)) return false;
+    // Scanners cut a page into strips, which count together. A logo beside a figure does not.
+    const large = images.filter((image) => areaOf(image) >= pageArea / 10);
+    const { left, top, right, bottom } = hullOf(large.length > 0 ? large : images);
+    return pdfium.charsWithin(textPage, left, top, right, bottom, null, 0) < STAMP_CHARS * share;
+  }
+
+  #annotationsOn(page: Handle): { notes: string[]; drawnOn: boolean } {
+    const pdfium = this.#pdfium;
+    const notes = new Set<string>();
+    let drawnOn = false;
+    const count = pdfium.annotationCount(page);
+    for (let index = 0; index < count; index++) {
+      const annotation = pdfium.openAnnotation(page, index);
+      if (!annotation) continue;
+      try {
+        const type = pdfium.annotationType(annotation);
+        if (type === ANNOTATION.link || type === ANNOTATION.popup) continue;
+        if (pdfium.annotationFlags(annotation) & HIDDEN_FLAG) continue;
+        drawnOn ||= type === ANNOTATION.stamp || type === ANNOTATION.ink;
+        if (type === ANNOTATION.file) this.#collect(pdfium.annotationFile(annotation));
+        notes.add(
+          type === ANNOTATION.field
+            ? this.#fieldText(annotation)
+            : utf16String((...out) => pdfium.annotationString(annotation, 'Contents', ...out)),
+        );
+      } finally {
+        pdfium.closeAnnotation(annotation);
+      }
+    }
+    return { notes: [...notes], drawnOn };
+  }
+
+  #fieldText(field: Handle): string {
+    const pdfium = this.#pdfium;
+    const form = this.#form;
+    if (!form) return utf16String((...out) => pdfium.annotationString(field, 'V', ...out));
+    const value = utf16String((...out) => pdfium.fieldValue(form, field, ...out));
+    if (!value.trim() || value === 'Off') return '';
+    const label =
+      utf16String((...out) => pdfium.fieldLabel(form, field, ...out)) ||
+      utf16String((...out) => pdfium.fieldName(form, field, ...out));
+    return label ? `${label}: ${value}` : value;
+  }
+}
+
+function readAll(document: PdfDocument, budget: Budget): Content {
+  budget.expectPages(document.pageCount);
+  const pages: RawPage[] = [];
+  const gaps: Gap[] = [];
+  for (let number = 1; number <= document.pageCount; number++) {
+    const read = document.withPage(number, (page) => document.read(page));
+    if (read) pages.push({ number, ...read });
+    else gaps.push({ page: number, reason: 'too damaged to open' });
+  }
+  if (pages.length === 0) throw new Error('no page could be opened');
+  document.collectEmbeddedFiles();
+  return { pages, gaps, members: document.members };
+}
+
+export function pdfiumReader(pdfium: Pdfium): Required<Reader> {
+  const inUse = new Set<Buffer>();
+
+  function withDocument<T>(bytes: Buffer, budget: Budget, work: (document: PdfDocument) => T): T {
+    const document = new PdfDocument(pdfium, bytes, budget);
+    // The garbage collector cannot see PDFium's pointer to them.
+    inUse.add(bytes);
+    try {
+      return work(document);
+    } finally {
+      document.close();
+      inUse.delete(bytes);
+    }
+  }
+
+  return {
+    read: (bytes, budget) => withDocument(bytes, budget, (document) => readAll(document, budget)),
+    draw: (bytes, number, budget) =>
+      withDocument(bytes, budget, (document) => {
+        const picture = document.withPage(number, (page) => document.draw(page));
+        if (!picture) throw new Error('the page could not be opened');
+        return picture;
+      }),
+  };
+}

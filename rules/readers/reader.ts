@@ -1,0 +1,106 @@
+// What a reader of one format is given, and what it gives back.
+
+import { PassingFault } from '../../graph/rule.ts';
+import type { ExtractSettings } from '../extract.ts';
+import type { Gap } from '../extraction.ts';
+import { type LimitName, MEGABYTE } from '../limits.ts';
+
+export interface RawPage {
+  readonly number: number | null;
+  /** It is cleaned up afterwards, so any line ends and control characters will do. */
+  readonly text: string;
+  /** The page shows words that `text` may lack. */
+  readonly needsOcr?: boolean;
+}
+
+/** A file inside another. */
+export interface Member {
+  readonly name: string;
+  bytes(): Buffer;
+}
+
+export interface Content {
+  readonly pages: readonly RawPage[];
+  readonly members?: readonly Member[];
+  readonly gaps?: readonly Gap[];
+}
+
+/** One byte a pixel, row by row, from 0 for black to 255 for white. */
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+}
+
+export interface Reader {
+  read(bytes: Buffer, budget: Budget): Content | Promise<Content>;
+  /** Draws a page for OCR. Needed by a reader that ever says `needsOcr`. */
+  draw?(bytes: Buffer, page: number, budget: Budget): Picture | Promise<Picture>;
+}
+
+export const unpaged = (text: string): Content => ({ pages: [{ number: null, text }] });
+
+/** The file is at fault, and the message is fit to show as the reason. */
+export class Unreadable extends Error {}
+
+export const passwordProtected = (): Unreadable =>
+  new Unreadable('is password-protected; ask the submitter or the agency for an unlocked copy');
+
+export class OverLimit extends Error {
+  readonly limit: LimitName;
+
+  constructor(limit: LimitName) {
+    super(limit);
+    this.limit = limit;
+  }
+}
+
+/** Whether a second reader could do better than the one that threw this. */
+export const isDamage = (error: unknown): boolean =>
+  !(error instanceof Unreadable || error instanceof OverLimit || error instanceof PassingFault);
+
+/** Waits for an import. A broken installation must never be stored as a broken file. */
+export async function loaded<Module>(importing: Promise<Module>): Promise<Module> {
+  try {
+    return await importing;
+  } catch (error) {
+    const [cause] = String(error instanceof Error ? error.message : error).split('\n');
+    throw new PassingFault(`A reader could not be loaded; install docket-pipeline again. ${cause}`);
+  }
+}
+
+/** The limits that a file shares with every file inside it. */
+export class Budget {
+  readonly settings: ExtractSettings;
+  #bytesLeft: number;
+  #pagesLeft: number;
+
+  constructor(settings: ExtractSettings) {
+    this.settings = settings;
+    this.#bytesLeft = settings.maxUnpackedMegabytes * MEGABYTE;
+    this.#pagesLeft = settings.maxPages;
+  }
+
+  /** Refuses early what would be refused in the end, and spends nothing. */
+  expectBytes(bytes: number): void {
+    if (bytes > this.#bytesLeft) throw new OverLimit('maxUnpackedMegabytes');
+  }
+
+  spendBytes(bytes: number): void {
+    this.expectBytes(bytes);
+    this.#bytesLeft -= bytes;
+  }
+
+  expectPages(pages: number): void {
+    if (pages > this.#pagesLeft) throw new OverLimit('maxPages');
+  }
+
+  spendPages(pages: number): void {
+    this.expectPages(pages);
+    this.#pagesLeft -= pages;
+  }
+
+  expectPixels(pixels: number): void {
+    if (pixels > this.settings.maxMegapixels * 1e6) throw new OverLimit('maxMegapixels');
+  }
+}

@@ -1,0 +1,57 @@
+// Lays out nested paragraphs, table rows and cells as plain text.
+
+type BlockKind = 'paragraph' | 'row' | 'cell';
+
+interface Block {
+  readonly kind: BlockKind | 'document';
+  text: string;
+  readonly children: string[];
+}
+
+// A cell this long is layout, as in a letter typed inside a table, and keeps its paragraphs.
+const LONGEST_ONE_LINE_CELL = 400;
+
+/** A row is one paragraph, with tabs between its cells. */
+export const rowText = (cells: readonly string[]): string => cells.join('\t').trimEnd();
+
+export const paragraphsText = (paragraphs: readonly string[]): string =>
+  paragraphs.filter((paragraph) => paragraph.trim()).join('\n\n');
+
+export function cellText(paragraphs: readonly string[]): string {
+  const text = paragraphsText(paragraphs);
+  return text.length > LONGEST_ONE_LINE_CELL ? text : text.replaceAll(/\s+/g, ' ').trim();
+}
+
+function textOf({ kind, text, children }: Block): string {
+  if (kind === 'row') return rowText(children);
+  if (kind === 'cell') return cellText(children);
+  // A text box sits in the middle of a paragraph, and is placed after it to leave the sentence whole.
+  return children.length === 0 ? text : paragraphsText([text, ...children]);
+}
+
+export class TextFlow {
+  sawParagraph = false;
+  readonly #outer: Block[] = [];
+  #block: Block = { kind: 'document', text: '', children: [] };
+
+  open(kind: BlockKind): void {
+    this.sawParagraph ||= kind === 'paragraph';
+    this.#outer.push(this.#block);
+    this.#block = { kind, text: '', children: [] };
+  }
+
+  write(text: string): void {
+    this.#block.text += text;
+  }
+
+  close(): void {
+    const outer = this.#outer.pop();
+    if (!outer) return;
+    outer.children.push(textOf(this.#block));
+    this.#block = outer;
+  }
+
+  text(): string {
+    return textOf(this.#block);
+  }
+}

@@ -1,0 +1,45 @@
+// Plain text and CSV, in any common encoding.
+
+import { isUtf8 } from 'node:buffer';
+import chardet from 'chardet';
+import iconv from 'iconv-lite';
+import { wideEncodingOf } from './clues.ts';
+import { type Reader, unpaged } from './reader.ts';
+
+const SAMPLE_BYTES = 65_536;
+const WESTERN = 'windows-1252';
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** UTF-8 with a stray byte or a cut-off end is still UTF-8. */
+function isMostlyUtf8(sample: Buffer): boolean {
+  const text = sample.toString('utf8');
+  return count(text, /[\u0080-\uFFFC]/g) > 2 * count(text, /\uFFFD/g);
+}
+
+function guessEncoding(bytes: Buffer): string {
+  const firstHigh = bytes.findIndex((byte) => byte > 0x7f);
+  const sample = bytes.subarray(Math.max(0, firstHigh - 1000), firstHigh + SAMPLE_BYTES);
+  if (isMostlyUtf8(sample)) return 'utf-8';
+  const latin = sample.toString('latin1');
+  // Old Macs put an apostrophe where Windows has Õ, which never follows a small letter.
+  if (/[a-z]\xD5[a-z ]/.test(latin) && !/[\x91-\x94]/.test(latin) && count(latin, /[\x80-\xFF]{3}/g) === 0) {
+    return 'macintosh';
+  }
+  // A few curly quotes and accents are too little for statistics, and nearly always Western.
+  if (count(latin, /[\xA1-\xFF]/g) < Math.max(8, latin.length / 25)) return WESTERN;
+  const guess = chardet.detect(sample);
+  return guess && guess !== 'ISO-8859-1' && iconv.encodingExists(guess) ? guess : WESTERN;
+}
+
+/** `declared` is trusted only when the bytes do not speak for themselves. */
+export function decodeText(bytes: Buffer, declared?: string): string {
+  const wide = wideEncodingOf(bytes);
+  if (wide) return iconv.decode(bytes, wide);
+  if (isUtf8(bytes)) return bytes.toString('utf8');
+  // Files that say Latin-1 or ASCII are Windows-1252 in practice, and these bytes are not Unicode.
+  const usable = declared && !/^(utf|iso-8859-1$|latin-?1$|(us-)?ascii)/i.test(declared);
+  return iconv.decode(bytes, usable && iconv.encodingExists(declared) ? declared : guessEncoding(bytes));
+}
+
+export const reader: Reader = { read: (bytes) => unpaged(decodeText(bytes)) };

@@ -1,0 +1,35 @@
+// The work that rules hand to another process, by task name.
+
+import { readFileSync } from 'node:fs';
+import { PassingFault } from '../graph/rule.ts';
+import type { ExtractSettings } from './extract.ts';
+
+/** A task as the process that does it sees it. */
+export interface TaskRequest {
+  readonly name: string;
+  readonly path: string;
+  readonly sha256: string;
+  readonly params: unknown;
+}
+
+function bytesAt(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new PassingFault(`The file could not be opened (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}
+
+const TASKS: Record<string, (request: TaskRequest) => Promise<unknown>> = {
+  async extract({ path, sha256, params }) {
+    const { readFile } = await import('./readers/read-file.ts');
+    return readFile(bytesAt(path), sha256, params as ExtractSettings);
+  },
+};
+
+/** What is wrong with a file comes back as a value. Anything thrown is not the file's fault. */
+export async function runTask(request: TaskRequest): Promise<unknown> {
+  const task = TASKS[request.name];
+  if (!task) throw new PassingFault(`There is no task named "${request.name}".`);
+  return task(request);
+}
