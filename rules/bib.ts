@@ -1,0 +1,146 @@
+// The `bib` rule: a comment as a bibliography item, with its tags, its files and, if wanted, a note.
+
+import { noteHtml } from './bib-note.ts';
+import { commentLink } from './comment-link.ts';
+import { easternDay } from './dates.ts';
+import { defineRule, type RuleDefinition } from './define.ts';
+import type { Attachment, CommentRecord } from './record.ts';
+import { organizationOf, submitterOf } from './submitter.ts';
+
+/** The derived columns of `items`. An unknown value is the empty string. */
+export interface BibItem {
+  readonly itemType: string;
+  readonly title: string;
+  readonly url: string;
+  readonly datePublished: string;
+  readonly abstract: string;
+  readonly institution: string;
+  readonly extraJson: string;
+}
+
+export interface BibFile {
+  readonly filename: string;
+  readonly contentType: string;
+  readonly title: string;
+  readonly sha256: string;
+}
+
+export interface BibRows {
+  readonly item: BibItem;
+  readonly tags: readonly string[];
+  readonly files: readonly BibFile[];
+  /** HTML. */
+  readonly note: string | null;
+}
+
+const CONTENT_TYPES = new Map([
+  ['bmp', 'image/bmp'],
+  ['csv', 'text/csv'],
+  ['doc', 'application/msword'],
+  ['docx', 'application/vnd.openxmlformats-officedocument.wordprocessingml.document'],
+  ['eml', 'message/rfc822'],
+  ['gif', 'image/gif'],
+  ['htm', 'text/html'],
+  ['html', 'text/html'],
+  ['jpeg', 'image/jpeg'],
+  ['jpg', 'image/jpeg'],
+  ['md', 'text/markdown'],
+  ['msg', 'application/vnd.ms-outlook'],
+  ['odt', 'application/vnd.oasis.opendocument.text'],
+  ['pdf', 'application/pdf'],
+  ['png', 'image/png'],
+  ['ppt', 'application/vnd.ms-powerpoint'],
+  ['pptx', 'application/vnd.openxmlformats-officedocument.presentationml.presentation'],
+  ['rtf', 'application/rtf'],
+  ['tif', 'image/tiff'],
+  ['tiff', 'image/tiff'],
+  ['txt', 'text/plain'],
+  ['xls', 'application/vnd.ms-excel'],
+  ['xlsx', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
+  ['xml', 'application/xml'],
+  ['zip', 'application/zip'],
+]);
+
+const contentTypeOf = (filename: string): string =>
+  CONTENT_TYPES.get(/\.(\w+)$/.exec(filename)?.[1]?.toLowerCase() ?? '') ?? 'application/octet-stream';
+
+function itemOf(record: CommentRecord): BibItem {
+  const organization = organizationOf(record);
+  return {
+    itemType: 'source',
+    title: organization ? `${organization}: ${record.id}` : record.title || record.id,
+    url: commentLink(record.id) ?? '',
+    datePublished: easternDay(record.posted) ?? '',
+    abstract: record.withdrawn ? '' : record.text,
+    institution: organization ?? '',
+    extraJson: JSON.stringify({
+      comment_id: record.id,
+      docket_id: record.docket,
+      title: record.title,
+      submitter: submitterOf(record),
+      category: record.category,
+      city: record.city,
+      state: record.state,
+      country: record.country,
+      received: easternDay(record.received),
+      tracking_number: record.trackingNumber,
+      comment_on: record.commentOn,
+      duplicates: record.duplicates,
+      withdrawn: record.withdrawn,
+      withdrawn_reason: record.withdrawnReason,
+    }),
+  };
+}
+
+function tagsOf(record: CommentRecord, ruleNumbers: readonly string[]): string[] {
+  const year = easternDay(record.posted ?? record.received)?.slice(0, 4);
+  return [
+    'doctype:comment',
+    'enriched:ok',
+    `reg-docket:${record.docket}`,
+    ...ruleNumbers.map((number) => `rule:${number}`),
+    ...(year ? [`year:${year}`] : []),
+    ...(record.withdrawn ? ['status:withdrawn'] : []),
+  ];
+}
+
+const filesOf = ({ held, title }: Attachment): BibFile[] =>
+  held.map(({ name, sha256 }) => ({
+    filename: name,
+    contentType: contentTypeOf(name),
+    title: title ?? '',
+    sha256,
+  }));
+
+export const bibRows = (
+  record: CommentRecord,
+  attachments: readonly Attachment[],
+  ruleNumbers: readonly string[],
+  note: string | null = null,
+): BibRows => ({
+  item: itemOf(record),
+  tags: tagsOf(record, ruleNumbers),
+  files: attachments.flatMap(filesOf),
+  note,
+});
+
+type BibInput = 'record' | 'attachment' | 'ruleNumbers' | 'combine';
+
+/** Without notes the rule needs no attachment's text, so a change of reader leaves it alone. */
+export const bibRule = ({
+  notes,
+}: {
+  readonly notes: boolean;
+}): RuleDefinition<'comment', BibInput, BibRows> =>
+  defineRule<'comment', BibInput, BibRows>({
+    name: 'bib',
+    version: 1,
+    each: 'comment',
+    store: 'bib',
+    params: { notes },
+    inputs: ['record', 'attachment', 'ruleNumbers', ...(notes ? (['combine'] as const) : [])],
+    run(inputs) {
+      const note = notes && !inputs.record.withdrawn ? noteHtml(inputs.combine) : null;
+      return bibRows(inputs.record, inputs.attachment, inputs.ruleNumbers, note);
+    },
+  });

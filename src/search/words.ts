@@ -1,0 +1,80 @@
+// Says what a word is, for the index, for queries and for highlights alike.
+// The index holds words as they are folded here: a change needs a migration that empties it.
+
+export interface LocatedWord {
+  readonly word: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Set between two fields, so that no phrase runs from one into the next. No text folds to it. */
+export const FIELD_BREAK = ' ¶ ';
+
+const BEYOND_ASCII = /\P{ASCII}/gu;
+const ASCII_WORD_OR_OTHER_CHARACTER = /([A-Za-z\d]+)|\P{ASCII}/gu;
+const FOLDED_WORD = /[a-z\d\u0080-\uffff]+/g;
+const ACCENT = /(?=\p{M})[\p{Diacritic}\u0300-\u036f]/gu;
+const INVISIBLE = /(?!\u200b)\p{Default_Ignorable_Code_Point}/u;
+// Scripts that are written without spaces, and footnote marks and fractions, which cling to a word.
+const WORD_BY_ITSELF = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{No}]/u;
+
+// Letters that Unicode does not take apart into a plain letter and an accent, and one apostrophe.
+const SPELLINGS: Readonly<Record<string, string>> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ħ: 'h',
+  ı: 'i',
+  ς: 'σ',
+  ʼ: ' ',
+};
+
+function fold(character: string): string {
+  if (INVISIBLE.test(character)) return '';
+  if (!/[\p{L}\p{N}\p{M}]/u.test(character)) return ' ';
+  const plain = character
+    .normalize('NFKD')
+    .toLowerCase()
+    .replaceAll(ACCENT, '')
+    .replaceAll(/[^\p{L}\p{N}\p{M}]/gu, ' ')
+    .replaceAll(BEYOND_ASCII, (letter) => SPELLINGS[letter] ?? letter);
+  return WORD_BY_ITSELF.test(character) ? ` ${plain} ` : plain;
+}
+
+const foldedBefore = new Map<string, string>();
+
+function foldCharacter(character: string): string {
+  let folded = foldedBefore.get(character);
+  if (folded === undefined) foldedBefore.set(character, (folded = fold(character)));
+  return folded;
+}
+
+/** Leaves ASCII alone, because SQLite's `ascii` tokenizer splits and lowers that much faster. */
+export const foldBeyondAscii = (text: string): string => text.replace(BEYOND_ASCII, foldCharacter);
+
+/** Runs of letters and digits, in lower case and without accents. */
+export const wordsOf = (text: string): string[] =>
+  foldBeyondAscii(text).toLowerCase().match(FOLDED_WORD) ?? [];
+
+/** The same words as `wordsOf`, each with its place in the text. */
+export function locateWords(text: string): LocatedWord[] {
+  const words: { word: string; start: number; end: number }[] = [];
+  let open: (typeof words)[number] | undefined;
+  for (const { 0: piece, 1: ascii, index: start } of text.matchAll(ASCII_WORD_OR_OTHER_CHARACTER)) {
+    const end = start + piece.length;
+    const parts = ascii ? [ascii.toLowerCase()] : foldCharacter(piece).split(' ');
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index]!;
+      if (index > 0 || (open && open.end !== start)) open = undefined;
+      if (!open && part) words.push((open = { word: '', start, end }));
+      if (open && (part || parts.length === 1)) {
+        open.word += part;
+        open.end = end;
+      }
+    }
+  }
+  return words;
+}

@@ -1,0 +1,142 @@
+// Ties each derived item to the comment or proposal it came from, so that its key and users' work
+// stay with it when it is rebuilt, goes away and comes back, or moves to another docket.
+
+import type { BibRows } from '../../rules/bib.ts';
+import { isOfficialId } from '../../rules/comment-link.ts';
+import { utcInstant } from '../../rules/dates.ts';
+import { insertItem, moveOwnWork, retireItem, updateItem } from './bib-rows.ts';
+import type { Connection } from './connection.ts';
+import { fingerprintOf, keyFrom } from './item-keys.ts';
+
+export interface OriginName {
+  readonly kind: 'comment' | 'proposal';
+  readonly name: string;
+  readonly docket: string;
+}
+
+interface Origin extends OriginName {
+  readonly key: string;
+  /** When the item was first made. */
+  readonly added: string;
+  /** Equal for two origins of one name when they are the same thing in two dockets. */
+  readonly identity: string;
+  readonly itemId: number | null;
+  /** Null while nothing is derived. */
+  readonly digest: string | null;
+}
+
+const OFFICIAL = 'official';
+const NAMED = 'kind = :kind AND name = :name AND docket = :docket';
+
+const pathOf = ({ docket, name }: OriginName): string => `${docket}/${name}`;
+
+/** An agency's id names one thing everywhere. A folder called "letter" does not, so its content must agree. */
+const identityOf = ({ kind, name }: OriginName, { item, files }: BibRows): string =>
+  kind === 'proposal' || isOfficialId(name)
+    ? OFFICIAL
+    : fingerprintOf([item.abstract, files.map(({ sha256 }) => sha256)]);
+
+export class Origins {
+  readonly #db: Connection;
+  readonly #commentsFolder: string;
+  /** Items made in this run while their twin was still in another docket: perhaps the first half of a move. */
+  readonly #arrivals = new Set<number | null>();
+
+  /** `commentsFolder` is relative to the workspace. */
+  constructor(db: Connection, commentsFolder: string) {
+    this.#db = db;
+    this.#commentsFolder = commentsFolder;
+  }
+
+  put(name: OriginName, digest: string, rows: BibRows): void {
+    const db = this.#db;
+    const now = utcInstant(Date.now());
+    const folder = `${this.#commentsFolder}/${pathOf(name)}`;
+    const identity = identityOf(name, rows);
+    const namesakes = this.#namesakes(name);
+    const twins = namesakes.filter((other) => other.identity === identity);
+    const before =
+      namesakes.find(({ docket }) => docket === name.docket) ?? twins.find((twin) => twin.digest === null);
+
+    // With no digest held, the triggers do not take these writes for a user's edits.
+    if (before) this.#forget(before);
+    let itemId = before?.itemId ?? null;
+    let key = before?.key;
+    if (key !== undefined && itemId !== null) updateItem(db, itemId, rows, folder, now);
+    else {
+      if (key === undefined || this.#isTaken(key)) key = this.#newKey(name);
+      itemId = insertItem(db, key, rows, folder, now);
+    }
+    if (!before && twins.length > 0) this.#arrivals.add(itemId);
+    this.#save({ ...name, key, added: before?.added ?? now, identity, itemId, digest });
+  }
+
+  remove(name: OriginName): void {
+    const namesakes = this.#namesakes(name);
+    const gone = namesakes.find(({ docket }) => docket === name.docket);
+    if (!gone) return;
+    const heir = namesakes.find(
+      (other) =>
+        other !== gone &&
+        other.identity === gone.identity &&
+        other.digest !== null &&
+        (other.identity === OFFICIAL || this.#arrivals.has(other.itemId)),
+    );
+    if (heir?.itemId && gone.itemId) moveOwnWork(this.#db, gone.itemId, heir.itemId);
+    this.retire(gone);
+    // A key from an earlier run may have been cited, so only one given moments ago is taken back.
+    if (heir && this.#arrivals.delete(heir.itemId) && !this.#isHeldByItem(gone.key)) {
+      this.#forget(gone);
+      this.#forget(heir);
+      this.#db.run('UPDATE items SET key = ? WHERE id = ?', gone.key, heir.itemId);
+      this.#save({ ...heir, key: gone.key, added: gone.added });
+    }
+  }
+
+  /** Removes what was derived, and hands nothing on to a twin. */
+  retire({ kind, name, docket }: OriginName): void {
+    const itemId = this.#db.value<number>(
+      `UPDATE origins SET digest = NULL WHERE ${NAMED} RETURNING item_id`,
+      {
+        kind,
+        name,
+        docket,
+      },
+    );
+    if (itemId !== undefined) retireItem(this.#db, itemId, name, utcInstant(Date.now()));
+  }
+
+  #namesakes({ kind, name }: OriginName): Origin[] {
+    return this.#db.rows(
+      `SELECT kind, name, docket, coalesce(items.key, origins.key) AS key, added, identity, items.id AS itemId, digest
+       FROM origins LEFT JOIN items ON items.id = item_id WHERE kind = ? AND name = ?`,
+      kind,
+      name,
+    );
+  }
+
+  #save({ kind, name, docket, key, added, identity, itemId, digest }: Origin): void {
+    const sql = 'INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
+    this.#db.run(sql, kind, name, docket, key, added, identity, itemId, digest);
+  }
+
+  #forget(origin: Origin): void {
+    this.#db.run(`DELETE FROM origins WHERE ${NAMED}`, origin);
+  }
+
+  #isHeldByItem(key: string): boolean {
+    return this.#db.value('SELECT 1 FROM items WHERE key = ?', key) !== undefined;
+  }
+
+  #isTaken(key: string): boolean {
+    const reserved =
+      'SELECT 1 FROM origins INDEXED BY origins_reserved_keys WHERE key = ? AND item_id IS NULL';
+    return this.#isHeldByItem(key) || this.#db.value(reserved, key) !== undefined;
+  }
+
+  #newKey(name: OriginName): string {
+    let key = keyFrom(isOfficialId(name.name) ? name.name : pathOf(name));
+    for (let attempt = 1; this.#isTaken(key); attempt++) key = keyFrom(`${pathOf(name)}/${attempt}`);
+    return key;
+  }
+}

@@ -1,0 +1,205 @@
+// Writes the rows of one derived item. Only what differs is written, and users' rows are left alone.
+
+import type { BibFile, BibItem, BibRows } from '../../rules/bib.ts';
+import type { Connection } from './connection.ts';
+import { keyFrom } from './item-keys.ts';
+
+const NOTE_TITLE = 'Combined text';
+
+const itemColumns = (item: BibItem): string[] => [
+  item.itemType,
+  item.title,
+  item.url,
+  item.datePublished,
+  item.abstract,
+  item.institution,
+  item.extraJson,
+];
+
+export function tagIdOf(db: Connection, name: string): number {
+  const id = db.value<number>('SELECT id FROM tags WHERE name = ?', name);
+  return id ?? Number(db.run('INSERT INTO tags (name) VALUES (?)', name).lastInsertRowid);
+}
+
+/** Takes a tag that is neither derived nor the user's off an item, and drops its name once unused. */
+export function dropUnclaimedTag(db: Connection, itemId: number, tagId: number): void {
+  db.run('DELETE FROM item_tags WHERE item_id = ? AND tag_id = ? AND NOT derived AND NOT own', itemId, tagId);
+  db.run(
+    'DELETE FROM tags WHERE id = :tagId AND NOT EXISTS (SELECT 1 FROM item_tags WHERE tag_id = :tagId)',
+    {
+      tagId,
+    },
+  );
+}
+
+function addTags(db: Connection, itemId: number, names: readonly string[]): void {
+  for (const name of names) {
+    db.run(
+      'INSERT INTO item_tags VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET derived = 1',
+      itemId,
+      tagIdOf(db, name),
+    );
+  }
+}
+
+function addFiles(db: Connection, itemId: number, files: readonly BibFile[], folder: string): void {
+  for (const { filename, contentType, title, sha256 } of files) {
+    const path = `${folder}/${filename}`;
+    db.run(
+      `INSERT INTO attachments (item_id, key, filename, content_type, storage_path, title, sha256, derived)
+       VALUES (?, ?, ?, ?, ?, ?, ?, 1) ON CONFLICT DO NOTHING`,
+      itemId,
+      keyFrom(path),
+      filename,
+      contentType,
+      path,
+      title,
+      sha256,
+    );
+  }
+}
+
+function addNote(db: Connection, itemId: number, note: string | null): void {
+  if (note === null) return;
+  db.run(
+    'INSERT INTO notes (item_id, title, content, derived) VALUES (?, ?, ?, 1)',
+    itemId,
+    NOTE_TITLE,
+    note,
+  );
+}
+
+function updateColumns(db: Connection, itemId: number, item: BibItem): boolean {
+  const { changes } = db.run(
+    `UPDATE items SET (item_type, title, url, date_published, abstract, institution, extra_json) = (?, ?, ?, ?, ?, ?, ?)
+     WHERE id = ? AND (item_type, title, url, date_published, abstract, institution, extra_json) <> (?, ?, ?, ?, ?, ?, ?)`,
+    ...itemColumns(item),
+    itemId,
+    ...itemColumns(item),
+  );
+  return changes > 0;
+}
+
+function updateTags(db: Connection, itemId: number, names: readonly string[]): boolean {
+  const held = db.rows<{ id: number; name: string }>(
+    'SELECT id, name FROM item_tags JOIN tags ON id = tag_id WHERE item_id = ? AND derived',
+    itemId,
+  );
+  const outdated = held.filter(({ name }) => !names.includes(name));
+  const missing = names.filter((name) => !held.some((tag) => tag.name === name));
+  for (const { id } of outdated) {
+    db.run('UPDATE item_tags SET derived = 0 WHERE item_id = ? AND tag_id = ?', itemId, id);
+    dropUnclaimedTag(db, itemId, id);
+  }
+  addTags(db, itemId, missing);
+  return outdated.length + missing.length > 0;
+}
+
+function updateFiles(db: Connection, itemId: number, files: readonly BibFile[], folder: string): boolean {
+  const held = db.rows<BibFile & { id: number; path: string; derived: number }>(
+    `SELECT id, filename, content_type AS contentType, storage_path AS path, title, sha256, derived
+     FROM attachments WHERE item_id = ?`,
+    itemId,
+  );
+  const missing = new Map(files.map((file) => [file.filename, file]));
+  let changed = false;
+  for (const row of held) {
+    const file = missing.get(row.filename);
+    const isCurrent =
+      row.sha256 === file?.sha256 &&
+      row.title === file.title &&
+      row.contentType === file.contentType &&
+      row.path === `${folder}/${file.filename}`;
+    if (isCurrent || !row.derived) missing.delete(row.filename);
+    else changed = db.run('DELETE FROM attachments WHERE id = ?', row.id).changes > 0;
+  }
+  addFiles(db, itemId, [...missing.values()], folder);
+  return changed || missing.size > 0;
+}
+
+function updateNote(db: Connection, itemId: number, note: string | null): boolean {
+  const held = db.row<{ title: string; content: string }>(
+    'SELECT title, content FROM notes WHERE item_id = ? AND derived',
+    itemId,
+  );
+  if (held ? held.title === NOTE_TITLE && held.content === note : note === null) return false;
+  db.run('DELETE FROM notes WHERE item_id = ? AND derived', itemId);
+  addNote(db, itemId, note);
+  return true;
+}
+
+/** `folder` holds the item's files, and is relative to the workspace. Gives the item's id. */
+export function insertItem(db: Connection, key: string, rows: BibRows, folder: string, now: string): number {
+  const { lastInsertRowid } = db.run(
+    `INSERT INTO items (item_type, title, url, date_published, abstract, institution, extra_json, key, access_date, updated_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...itemColumns(rows.item),
+    key,
+    now,
+    now,
+  );
+  const itemId = Number(lastInsertRowid);
+  addTags(db, itemId, rows.tags);
+  addFiles(db, itemId, rows.files, folder);
+  addNote(db, itemId, rows.note);
+  return itemId;
+}
+
+export function updateItem(db: Connection, itemId: number, rows: BibRows, folder: string, now: string): void {
+  const changes = [
+    updateColumns(db, itemId, rows.item),
+    updateTags(db, itemId, rows.tags),
+    updateFiles(db, itemId, rows.files, folder),
+    updateNote(db, itemId, rows.note),
+  ];
+  if (changes.includes(true)) {
+    db.run('UPDATE items SET access_date = :now, updated_at = :now WHERE id = :itemId', { now, itemId });
+  }
+}
+
+/** Deletes the item, unless a user has added to it: then it stays, as its name, its link and their work. */
+export function retireItem(db: Connection, itemId: number, name: string, now: string): void {
+  const held = db.row<{ itemType: string; url: string; hasOwnWork: number }>(
+    `SELECT item_type AS itemType, url, extra <> ''
+       OR EXISTS (SELECT 1 FROM item_tags WHERE item_id = items.id AND own)
+       OR EXISTS (SELECT 1 FROM notes WHERE item_id = items.id AND NOT derived)
+       OR EXISTS (SELECT 1 FROM attachments WHERE item_id = items.id AND NOT derived)
+       OR EXISTS (SELECT 1 FROM item_collections WHERE item_id = items.id) AS hasOwnWork
+     FROM items WHERE id = ?`,
+    itemId,
+  );
+  if (held?.hasOwnWork) {
+    const { itemType, url } = held;
+    const item = {
+      itemType,
+      url,
+      title: name,
+      datePublished: '',
+      abstract: '',
+      institution: '',
+      extraJson: '{}',
+    };
+    updateItem(db, itemId, { item, tags: [], files: [], note: null }, '', now);
+  } else {
+    updateTags(db, itemId, []);
+    db.run('DELETE FROM items WHERE id = ?', itemId);
+  }
+}
+
+export function moveOwnWork(db: Connection, from: number, to: number): void {
+  const ids = { from, to };
+  for (const sql of [
+    `INSERT INTO item_tags SELECT :to, tag_id, 0, 1 FROM item_tags WHERE item_id = :from AND own
+     ON CONFLICT DO UPDATE SET own = 1`,
+    'UPDATE item_tags SET own = 0 WHERE item_id = :from',
+    'UPDATE notes SET item_id = :to WHERE item_id = :from AND NOT derived',
+    'UPDATE OR IGNORE attachments SET item_id = :to WHERE item_id = :from AND NOT derived',
+    'UPDATE OR REPLACE item_collections SET item_id = :to WHERE item_id = :from',
+    `UPDATE items SET extra = trim(extra || char(10) || (SELECT extra FROM items WHERE id = :from), char(10))
+     WHERE id = :to`,
+    "UPDATE items SET extra = '' WHERE id = :from",
+    'DELETE FROM item_tags WHERE item_id = :from AND NOT derived',
+  ]) {
+    db.run(sql, ids);
+  }
+}
