@@ -1,0 +1,158 @@
+// The build log: each node's finished steps and their values, and running totals for each tree.
+
+import type { Log } from '../graph/host.ts';
+import type { NodeRecord } from '../graph/records.ts';
+import { PassingFault } from '../graph/rule.ts';
+import type { BranchRef } from '../graph/store.ts';
+import type { CacheDatabase } from './database.ts';
+import type { ShardTable } from './shard-table.ts';
+import { eraseDeletedBytes } from './sqlite.ts';
+
+type Tally = Record<string, number>;
+
+const RECORDS_PER_PAGE = 500;
+
+const RESULTS_OF_NODE = `FROM uses JOIN results ON results.id = uses.result
+  WHERE uses.tree = ? AND uses.branch = ? AND results.digest = ?`;
+
+export function addTally(sum: Tally, tally: Readonly<Tally> = {}, sign: 1 | -1 = 1): void {
+  for (const [name, count] of Object.entries(tally)) sum[name] = (sum[name] ?? 0) + sign * count;
+}
+
+export class BuildLog implements Log {
+  readonly #database: CacheDatabase;
+  readonly #shards: ShardTable;
+  /** New totals of the trees that the open transaction has changed. */
+  readonly #tallies = new Map<string, Tally>();
+
+  constructor(database: CacheDatabase, shards: ShardTable) {
+    this.#database = database;
+    this.#shards = shards;
+  }
+
+  #recordText({ tree, branch }: BranchRef): string | undefined {
+    const sql = 'SELECT record FROM nodes WHERE tree = ? AND branch = ?';
+    return this.#database.get<{ record: string }>(sql, tree, branch)?.record;
+  }
+
+  record(ref: BranchRef): NodeRecord | undefined {
+    const text = this.#recordText(ref);
+    return text === undefined ? undefined : (JSON.parse(text) as NodeRecord);
+  }
+
+  // Read in pages: a statement left open would stop every write until the caller had finished.
+  *records(tree: string, { withNotes = false } = {}): Generator<[branch: string, record: NodeRecord]> {
+    const sql = `SELECT branch, record FROM nodes WHERE tree = ? AND branch > ? ${withNotes ? 'AND has_notes' : ''}
+      ORDER BY branch LIMIT ${RECORDS_PER_PAGE}`;
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page: { branch: string; record: string }[] = this.#database.all(sql, tree, after);
+      for (const { branch, record } of page) yield [branch, JSON.parse(record) as NodeRecord];
+      after = page.at(-1)?.branch;
+    }
+  }
+
+  value({ tree, branch }: BranchRef, digest: string): string {
+    const own = 'SELECT value FROM node_values WHERE tree = ? AND branch = ? AND digest = ?';
+    const row =
+      this.#database.get<{ value: string }>(own, tree, branch, digest) ??
+      this.#database.get<{ value: string }>(`SELECT value ${RESULTS_OF_NODE}`, tree, branch, digest);
+    if (!row) throw new PassingFault('the cache no longer holds the value of an earlier step');
+    return row.value;
+  }
+
+  /** Every tree that the cache knows anything of. */
+  trees(): string[] {
+    const sql = 'SELECT tree FROM trees UNION SELECT tree FROM listings UNION SELECT tree FROM shards';
+    return this.#database.all<{ tree: string }>(sql).map(({ tree }) => tree);
+  }
+
+  revision(tree: string): number {
+    return (
+      this.#database.get<{ revision: number }>('SELECT revision FROM trees WHERE tree = ?', tree)?.revision ??
+      0
+    );
+  }
+
+  tally(tree: string): Tally {
+    const row = this.#database.get<{ tally: string }>('SELECT tally FROM trees WHERE tree = ?', tree);
+    return JSON.parse(row?.tally ?? '{}') as Tally;
+  }
+
+  stamp(store: string): string | undefined {
+    return this.#database.get<{ stamp: string }>('SELECT stamp FROM stamps WHERE store = ?', store)?.stamp;
+  }
+
+  scrubsOwed(): string[] {
+    return this.#database.all<{ tree: string }>('SELECT tree FROM scrubs_owed').map(({ tree }) => tree);
+  }
+
+  atomically(writes: () => void): void {
+    try {
+      writes();
+      for (const [tree, tally] of this.#tallies) {
+        const sql = `INSERT INTO trees VALUES (?, 1, ?)
+          ON CONFLICT DO UPDATE SET revision = revision + 1, tally = excluded.tally`;
+        this.#database.run(sql, tree, JSON.stringify(tally));
+      }
+      this.#shards.saveEdits();
+      this.#database.commit();
+    } catch (error) {
+      this.#shards.dropEdits();
+      this.#database.rollBack();
+      throw error;
+    } finally {
+      this.#tallies.clear();
+    }
+  }
+
+  save(ref: BranchRef, record: NodeRecord | undefined, values: ReadonlyMap<string, string>): void {
+    const { tree, branch } = ref;
+    const before = this.#recordText(ref);
+    const text = record && JSON.stringify(record);
+    if (!record && branch === '') this.#database.run('DELETE FROM trees WHERE tree = ?', tree);
+    if (text === before) return;
+
+    if (record) {
+      const hasNotes = Number(record.summary.notes.length > 0);
+      this.#database.run('INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?)', tree, branch, hasNotes, text);
+    } else {
+      this.#database.run('DELETE FROM nodes WHERE tree = ? AND branch = ?', tree, branch);
+    }
+    if (before !== undefined) this.#dropValuesNotIn(ref, record);
+    for (const [digest, value] of values) this.#keepValue(ref, digest, value);
+
+    if (branch === '') return;
+    const tally = this.#tallies.get(tree) ?? this.tally(tree);
+    if (before !== undefined) addTally(tally, (JSON.parse(before) as NodeRecord).summary.tally, -1);
+    addTally(tally, record?.summary.tally);
+    this.#tallies.set(tree, tally);
+  }
+
+  #dropValuesNotIn({ tree, branch }: BranchRef, record: NodeRecord | undefined): void {
+    const sql = `DELETE FROM node_values
+      WHERE tree = ? AND branch = ? AND digest NOT IN (SELECT value FROM json_each(?))`;
+    this.#database.run(sql, tree, branch, JSON.stringify(record?.steps.map((step) => step.digest) ?? []));
+  }
+
+  /** A value that is also one of the node's stored results, as an extracted text is, is not kept twice. */
+  #keepValue({ tree, branch }: BranchRef, digest: string, value: string): void {
+    if (this.#database.get(`SELECT 1 ${RESULTS_OF_NODE} AND uses.in_use`, tree, branch, digest)) return;
+    this.#database.run('INSERT OR IGNORE INTO node_values VALUES (?, ?, ?, ?)', tree, branch, digest, value);
+  }
+
+  saveStamp(store: string, stamp: string): void {
+    this.#database.run('INSERT OR REPLACE INTO stamps VALUES (?, ?)', store, stamp);
+  }
+
+  oweScrub(tree: string, owed: boolean): void {
+    this.#database.run(
+      owed ? 'INSERT OR IGNORE INTO scrubs_owed VALUES (?)' : 'DELETE FROM scrubs_owed WHERE tree = ?',
+      tree,
+    );
+  }
+
+  scrub(): void {
+    this.#database.commit();
+    eraseDeletedBytes(this.#database.sqlite);
+  }
+}

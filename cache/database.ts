@@ -1,0 +1,108 @@
+// The one SQLite file that holds the stat cache, the build log and stored results, so that they commit together.
+
+import type Database from 'better-sqlite3';
+import { type Migrations, openForReading, openForWriting, type Sqlite } from './sqlite.ts';
+
+const MIGRATIONS: Migrations = [
+  `CREATE TABLE folders (tree TEXT, branch TEXT, files TEXT NOT NULL, PRIMARY KEY (tree, branch));
+   CREATE TABLE listings (tree TEXT PRIMARY KEY, stat TEXT, loose_files TEXT NOT NULL);
+   CREATE TABLE shards (
+     tree TEXT, number INTEGER, rules_key TEXT, entries TEXT NOT NULL, stats BLOB NOT NULL,
+     PRIMARY KEY (tree, number));
+
+   CREATE TABLE trees (tree TEXT PRIMARY KEY, revision INTEGER NOT NULL, tally TEXT NOT NULL);
+   CREATE TABLE nodes (
+     tree TEXT, branch TEXT, has_notes INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (tree, branch));
+   CREATE INDEX nodes_with_notes ON nodes (tree, branch) WHERE has_notes;
+   CREATE TABLE node_values (
+     tree TEXT, branch TEXT, digest TEXT, value TEXT NOT NULL, PRIMARY KEY (tree, branch, digest));
+   CREATE TABLE stamps (store TEXT PRIMARY KEY, stamp TEXT NOT NULL);
+   CREATE TABLE scrubs_owed (tree TEXT PRIMARY KEY);
+
+   CREATE TABLE results (
+     id INTEGER PRIMARY KEY, key BLOB NOT NULL, digest TEXT NOT NULL, run INTEGER NOT NULL, value TEXT NOT NULL);
+   CREATE INDEX results_by_key ON results (key);
+   CREATE TABLE uses (
+     tree TEXT, branch TEXT, result INTEGER, in_use INTEGER NOT NULL,
+     PRIMARY KEY (tree, branch, result)) WITHOUT ROWID;
+   CREATE INDEX uses_by_result ON uses (result, in_use);`,
+];
+
+// Quick writes share a commit; one that follows slow work is committed at once.
+const COMMIT_GAP_MS = 100;
+
+export class CacheDatabase {
+  readonly sqlite: Sqlite;
+  readonly writable: boolean;
+  readonly #statements = new Map<string, Database.Statement>();
+  #committedAtMs = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  private constructor(sqlite: Sqlite, writable: boolean) {
+    this.sqlite = sqlite;
+    this.writable = writable;
+  }
+
+  static openForWriting(path: string): CacheDatabase {
+    return new CacheDatabase(openForWriting(path, MIGRATIONS), true);
+  }
+
+  /** With no file, the cache is an empty one. */
+  static openForReading(path: string): CacheDatabase {
+    return new CacheDatabase(openForReading(path, MIGRATIONS) ?? CacheDatabase.empty().sqlite, false);
+  }
+
+  static empty(): CacheDatabase {
+    return new CacheDatabase(openForWriting(':memory:', MIGRATIONS), false);
+  }
+
+  #prepare(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.sqlite.prepare(sql)));
+    return statement;
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#prepare(sql).get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepare(sql).all(...parameters) as Row[];
+  }
+
+  /** Joins the open transaction, or opens one. */
+  run(sql: string, ...parameters: unknown[]): Database.RunResult {
+    if (!this.sqlite.inTransaction) this.sqlite.exec('BEGIN');
+    return this.#prepare(sql).run(...parameters);
+  }
+
+  commit(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.sqlite.inTransaction) this.sqlite.exec('COMMIT');
+    this.#committedAtMs = performance.now();
+  }
+
+  commitSoon(): void {
+    if (performance.now() - this.#committedAtMs >= COMMIT_GAP_MS) return this.commit();
+    this.#timer ??= setTimeout(() => {
+      try {
+        this.commit();
+      } catch {
+        // Whatever stopped this commit will stop the next one too, where it can be reported.
+      }
+    }, COMMIT_GAP_MS).unref();
+  }
+
+  rollBack(): void {
+    if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
+  }
+
+  close(): void {
+    try {
+      this.commit();
+    } finally {
+      this.sqlite.close();
+    }
+  }
+}

@@ -1,0 +1,30 @@
+// SHA-256 for bytes that the public writes, and the far quicker xxhash for what we derive from them.
+
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync } from 'node:fs';
+import xxhash from 'xxhash-wasm';
+
+const xx = await xxhash();
+
+// A larger file is streamed, so that it neither fills memory nor holds up Ctrl-C.
+const WHOLE_FILE_BYTES = 4 << 20;
+
+/** Text hashes as its UTF-8 bytes do. */
+export function fastHash(content: string | Uint8Array): string {
+  const hash = typeof content === 'string' ? xx.h64(content) : xx.h64Raw(content);
+  return hash.toString(16).padStart(16, '0');
+}
+
+export const sha256 = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex');
+
+export async function sha256OfFile(path: string, size: number): Promise<string> {
+  if (size <= WHOLE_FILE_BYTES) return sha256(readFileSync(path));
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** Identifies a folder's listing, in the 53 bits that fit a packed stat record. */
+export const listingHash = (names: Iterable<string>): number =>
+  Number(xx.h64([...names].toSorted().join('/')) >> 11n);

@@ -1,0 +1,76 @@
+// The packed record that lets a build pass over a few thousand settled branches with stat calls alone.
+
+import type { Standing } from '../graph/host.ts';
+import { fastHash } from './hashes.ts';
+import type { StatRecord } from './stat-record.ts';
+
+// Small enough to rewrite for one change, and large enough that the stat calls dwarf reading it.
+const BRANCHES_PER_SHARD = 2048;
+const NUMBERED_SHARDS = 1024;
+const UNNUMBERED_SHARDS = 64;
+
+export const STAT_FIELDS = 4;
+
+/**
+ * A branch, and if it is settled, every path that it depends on. Each path starts with a slash.
+ * One that also ends with a slash is a folder, and has the hash of its listing in place of a size.
+ */
+export type ShardEntry = [branch: string, standing: Standing, ...paths: string[]];
+
+export interface PackedShard {
+  /** The rules under which its branches are settled. Null when none of them is. */
+  readonly rulesKey: string | null;
+  readonly entries: readonly ShardEntry[];
+  /** The stat record of each path of each entry, in order. */
+  readonly stats: Float64Array;
+}
+
+export interface BranchState {
+  readonly standing: Standing;
+  readonly paths: readonly string[];
+  readonly stats: ArrayLike<number>;
+}
+
+/** Names mostly end in a serial number. Neighbours then share a shard, as they share blocks on disk. */
+export function shardOf(branch: string): number {
+  let start = branch.length;
+  while (branch.length - start < 9 && branch[start - 1]! >= '0' && branch[start - 1]! <= '9') start--;
+  if (start < branch.length)
+    return Math.floor(Number(branch.slice(start)) / BRANCHES_PER_SHARD) % NUMBERED_SHARDS;
+  return NUMBERED_SHARDS + (Number.parseInt(fastHash(branch).slice(-4), 16) % UNNUMBERED_SHARDS);
+}
+
+export const unsettled = (standing: Standing): BranchState => ({ standing, paths: [], stats: [] });
+
+export const settled = (watched: readonly (readonly [path: string, stat: StatRecord])[]): BranchState => ({
+  standing: 'settled',
+  paths: watched.map(([path]) => path),
+  stats: watched.flatMap(([, stat]) => stat),
+});
+
+export function unpack({ entries, stats }: PackedShard): Map<string, BranchState> {
+  let end = 0;
+  return new Map(
+    entries.map(([branch, standing, ...paths]) => {
+      const start = end;
+      end += paths.length * STAT_FIELDS;
+      return [branch, { standing, paths, stats: stats.subarray(start, end) }];
+    }),
+  );
+}
+
+export function pack(rulesKey: string | null, branches: ReadonlyMap<string, BranchState>): PackedShard {
+  const states = [...branches.values()];
+  const stats = new Float64Array(states.reduce((sum, state) => sum + state.stats.length, 0));
+  let at = 0;
+  for (const state of states) {
+    stats.set(state.stats, at);
+    at += state.stats.length;
+  }
+  const entries = Array.from(branches, ([branch, { standing, paths }]): ShardEntry => [
+    branch,
+    standing,
+    ...paths,
+  ]);
+  return { rulesKey, entries, stats };
+}

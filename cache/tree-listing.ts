@@ -1,0 +1,55 @@
+// Finds a tree's new branches, listing its folder only when the folder's own stat has changed.
+
+import { readdirSync } from 'node:fs';
+import type { CacheDatabase } from './database.ts';
+import type { ShardTable } from './shard-table.ts';
+import { shardOf } from './shard.ts';
+import { changedJustNow, recordOf, statIfPresent } from './stat-record.ts';
+
+export interface TreeListing {
+  /** Folders that no shard names yet. */
+  readonly newBranches: readonly string[];
+  /** Files that lie in the tree's folder, and so in no branch. */
+  readonly looseFiles: readonly string[];
+  /** Trusts this listing for as long as the folder's stat holds. The new branches must be in shards first. */
+  save(): void;
+}
+
+export function listTree(
+  { database, shards }: { database: CacheDatabase; shards: ShardTable },
+  tree: string,
+  folder: string,
+  isIgnored: (name: string) => boolean,
+): TreeListing {
+  const stats = statIfPresent(folder);
+  if (!stats) return { newBranches: [], looseFiles: [], save: () => {} };
+  const stat = recordOf(stats).join();
+  const last = database.get<{ stat: string | null; loose_files: string }>(
+    'SELECT * FROM listings WHERE tree = ?',
+    tree,
+  );
+  if (last?.stat === stat)
+    return { newBranches: [], looseFiles: JSON.parse(last.loose_files) as string[], save: () => {} };
+
+  const trustedStat = changedJustNow(stats) ? null : stat;
+  const looseFiles: string[] = [];
+  const byShard = new Map<number, Set<string>>();
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (isIgnored(entry.name)) continue;
+    const number = shardOf(entry.name);
+    if (entry.isFile()) looseFiles.push(entry.name);
+    else byShard.set(number, (byShard.get(number) ?? new Set<string>()).add(entry.name));
+  }
+  const newBranches = [...byShard]
+    .toSorted(([a], [b]) => a - b)
+    .flatMap(([number, names]) => {
+      for (const [branch] of shards.read(tree, number).entries) names.delete(branch);
+      return [...names].toSorted();
+    });
+  const sql = 'INSERT OR REPLACE INTO listings VALUES (?, ?, ?)';
+  return {
+    newBranches,
+    looseFiles,
+    save: () => void database.run(sql, tree, trustedStat, JSON.stringify(looseFiles)),
+  };
+}

@@ -1,0 +1,53 @@
+// One writer at a time. The lock is SQLite's, which the system releases when its process dies.
+
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+
+const RETRY_MS = 100;
+
+export interface LockRequest {
+  readonly path: string;
+  /** Shown to whoever has to wait, such as `pipeline build`. */
+  readonly purpose: string;
+  readonly signal: AbortSignal;
+  readonly onWait: (holder: string) => void;
+}
+
+function tryToLock(database: Database.Database): boolean {
+  try {
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return true;
+  } catch (error) {
+    if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return false;
+    throw error;
+  }
+}
+
+function readHolder(path: string): string {
+  try {
+    return readFileSync(path, 'utf8') || 'another process';
+  } catch {
+    return 'another process';
+  }
+}
+
+/** Waits for the lock, and gives the function that releases it. */
+export async function lockForWriting({ path, purpose, signal, onWait }: LockRequest): Promise<() => void> {
+  const holderPath = `${path}.holder`;
+  const database = new Database(path, { timeout: 0 });
+  try {
+    for (let tries = 0; !tryToLock(database); tries++) {
+      if (tries === 1) onWait(readHolder(holderPath));
+      await setTimeout(RETRY_MS, undefined, { signal });
+    }
+    writeFileSync(holderPath, `${purpose} (process ${process.pid})`);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return () => {
+    rmSync(holderPath, { force: true });
+    database.close();
+  };
+}

@@ -1,0 +1,106 @@
+// Supplies a root's rules with an input from every branch, one branch at a time.
+
+import type { Node, Source } from './host.ts';
+import { findStep, type NodeRecord } from './records.ts';
+import type { RuleSet } from './rule-set.ts';
+import { type Inputs, PassingFault, type Rule } from './rule.ts';
+import type { Engine, Found } from './staleness.ts';
+import { stepsOf } from './steps.ts';
+import { decodeValue } from './values.ts';
+
+/** Take the place of a digest when there is no value: its step was left undone, or threw. */
+export const HELD = 'held';
+export const FAILED = 'failed';
+
+const fromBranches = (rule: Rule, rules: RuleSet): string[] =>
+  rule.inputs.filter((name) => rules.levelOf(name) !== 'root');
+
+const leavesWith = (name: string, record: NodeRecord, rules: RuleSet): readonly string[] =>
+  rules.levelOf(name) === 'leaf' ? record.leaves : [''];
+
+const loggedDigest = (record: NodeRecord, name: string, leaf: string): string | undefined =>
+  findStep(record, name, leaf)?.digest ??
+  record.sources.find((one) => one[0] === name && one[1] === leaf)?.[2];
+
+function addUpDigests({ host, rules }: Engine, tree: string, names: readonly string[]): Map<string, string> {
+  const digests = new Map(names.map((name) => [name, '']));
+  if (names.length === 0) return digests;
+  for (const [branch, record] of host.log.records(tree)) {
+    if (record.retired) continue;
+    for (const [name, soFar] of digests) {
+      if (soFar === FAILED || record.failed.includes(name)) digests.set(name, FAILED);
+      else if (soFar === HELD || record.held.includes(name)) digests.set(name, HELD);
+      else {
+        const own = leavesWith(name, record, rules).map((leaf) => loggedDigest(record, name, leaf));
+        digests.set(name, host.hash(JSON.stringify([soFar, branch, own])));
+      }
+    }
+  }
+  return digests;
+}
+
+async function* branchInputs(
+  { host, rules }: Engine,
+  tree: string,
+  names: readonly string[],
+): AsyncGenerator<Inputs> {
+  const needsSources = names.some((name) => !rules.get(name));
+  for (const [branch, record] of host.log.records(tree)) {
+    if (record.retired) continue;
+    await host.breathe();
+    const ref = { tree, branch };
+    const node = needsSources ? await host.forest.open(ref) : undefined;
+
+    const load = (name: string, leaf: string): unknown => {
+      const digest = loggedDigest(record, name, leaf);
+      if (digest === undefined) return undefined;
+      if (rules.get(name)) return decodeValue(host.log.value(ref, digest));
+      const source = (leaf ? node?.leaves.find(({ id }) => id === leaf) : node)?.sources.get(name);
+      if (source?.digest !== digest) throw new PassingFault(`${branch} changed during the build`);
+      return source.load();
+    };
+    const entries = names.map((name) => {
+      const values = leavesWith(name, record, rules).map((leaf) => load(name, leaf));
+      return [name, rules.levelOf(name) === 'leaf' ? values : values[0]];
+    });
+    yield Object.fromEntries(entries) as Inputs;
+  }
+}
+
+/** Makes a root's inputs iterable as a whole too, giving each branch's inputs side by side. */
+export function withBranchIterator(engine: Engine, tree: string, rule: Rule, inputs: Inputs): Inputs {
+  const names = fromBranches(rule, engine.rules);
+  return { ...inputs, [Symbol.asyncIterator]: () => branchInputs(engine, tree, names) };
+}
+
+/** `foresee` lets a plan say how an input's digest will differ once the branches are built. */
+export function findRoot(
+  engine: Engine,
+  root: Node,
+  foresee: (name: string, logged: string) => string = (_name, logged) => logged,
+): Found {
+  const { host, rules } = engine;
+  const { tree } = root.ref;
+  const rootRules = rules.ordered.filter((rule) => rule.level === 'root');
+  const names = [...new Set(rootRules.flatMap((rule) => fromBranches(rule, rules)))];
+
+  // Adding up reads every branch's record, so an untouched tree reuses the last sums.
+  const last = host.log.record(root.ref);
+  const sums = new Map(
+    last?.revision === host.log.revision(tree) ? last.sources.map(([name, , sum]) => [name, sum]) : [],
+  );
+  const digests = names.every((name) => sums.has(name)) ? sums : addUpDigests(engine, tree, names);
+
+  const across = (name: string): Source => ({
+    digest: foresee(name, digests.get(name)!),
+    label: `the ${name} of some ${rules.schema.nouns[rules.levelOf(name)]}`,
+    load: () => ({
+      async *[Symbol.asyncIterator]() {
+        for await (const inputs of branchInputs(engine, tree, [name])) yield inputs[name];
+      },
+    }),
+  });
+  const sources = new Map([...root.sources, ...names.map((name) => [name, across(name)] as const)]);
+  const node = { ...root, sources };
+  return { node, last, steps: stepsOf(node, new Map(), rules), stored: new Map() };
+}

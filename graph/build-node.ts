@@ -1,0 +1,248 @@
+// Brings one node up to date: runs its stale steps, writes their files, and says what to commit.
+
+import { FAILED, HELD, withBranchIterator } from './across-branches.ts';
+import type { Finished } from './committer.ts';
+import type { Slots } from './concurrency.ts';
+import { wasBuiltBefore } from './find.ts';
+import { removeOrphans, writeOutputs } from './outputs.ts';
+import { type PartsInFlight, StepParts } from './parts.ts';
+import { findStep, hasOwnValue, type NodeRecord, type StepRecord } from './records.ts';
+import { type Inputs, PassingFault, type Rule } from './rule.ts';
+import { type Engine, type Found, judge, type Policy, type Verdict } from './staleness.ts';
+import { isStep, loadInputs, sourceDigests, standInFor, type Step, stepsBefore } from './steps.ts';
+import type { BranchRef, RowChange } from './store.ts';
+import { decodeValue, encodeValue } from './values.ts';
+
+export type StepEvent = { readonly ref: BranchRef; readonly rule: string; readonly leaf: string } & (
+  | { readonly kind: 'ran' | 'cached' }
+  | { readonly kind: 'failed'; readonly error: unknown }
+);
+
+/** What all the nodes of one pass share. */
+export interface Pass extends Policy {
+  readonly engine: Engine;
+  readonly signal: AbortSignal;
+  readonly partsInFlight: PartsInFlight;
+  readonly slotsFor: (rule: Rule) => Slots;
+  readonly onStep: (event: StepEvent) => void;
+  readonly onParts: (rule: Rule, count: number) => void;
+}
+
+/** A held step keeps its old record and outputs. A failed one loses them, as in a clean build. */
+type Outcome = StepRecord | typeof HELD | typeof FAILED;
+
+type Due = Exclude<Verdict, { kind: 'fresh' }>;
+
+export class NodeBuild {
+  readonly #pass: Pass;
+  readonly #found: Found;
+  readonly #outcomes = new Map<Step, Outcome>();
+  /** Encoded values made in this build, by digest. */
+  readonly #values = new Map<string, string>();
+  #faulted = false;
+  /** The weight of each deferred rule's steps that now wait. */
+  readonly waiting = new Map<Rule, number>();
+
+  constructor(pass: Pass, found: Found) {
+    this.#pass = pass;
+    this.#found = found;
+  }
+
+  async run(rulesKey: string): Promise<Finished> {
+    const running = new Map<Step, Promise<void>>();
+    for (const step of this.#found.steps) {
+      const ready = Promise.all(stepsBefore(step).map((input) => running.get(input)!));
+      running.set(
+        step,
+        ready.then(async () => void this.#outcomes.set(step, await this.#settle(step))),
+      );
+    }
+    await Promise.all(running.values());
+    this.#pass.signal.throwIfAborted();
+
+    const { node, last } = this.#found;
+    const record = this.#record();
+    removeOrphans(node.folder, record, last);
+    const rows = this.#rowChanges(record);
+    const unsettled = record.held.length > 0 || this.waiting.size > 0;
+    const standing = this.#faulted ? 'failed' : unsettled ? 'unsettled' : 'settled';
+    const kept = record.steps.filter((step) => step.outcome !== 'dropped' && this.#values.has(step.digest));
+    return {
+      ref: node.ref,
+      record,
+      last,
+      values: new Map(kept.map(({ digest }) => [digest, this.#values.get(digest)!])),
+      rows,
+      bytes: [...this.#values.values()].reduce((sum, value) => sum + value.length, 0),
+      mustScrub: node.retired && (last ? !last.retired : wasBuiltBefore(this.#found) && rows.size > 0),
+      remember: () => node.folder.remember(standing, rulesKey),
+    };
+  }
+
+  async #settle(step: Step): Promise<Outcome> {
+    const { engine, signal, forces } = this.#pass;
+    const before = step.inputs.flatMap(({ slots }) =>
+      slots.map(({ supply }) => supply && (isStep(supply) ? this.#outcomes.get(supply) : supply.digest)),
+    );
+    if (before.includes(FAILED)) return FAILED;
+    if (before.includes(HELD) || signal.aborted) return HELD;
+
+    const verdict = judge(
+      engine,
+      this.#found,
+      step,
+      (input) => this.#recordOf(input).digest,
+      forces(step.rule),
+    );
+    if (verdict.kind === 'fresh') return verdict.last;
+    try {
+      return await this.#bringUpToDate(step, verdict);
+    } catch (error) {
+      if (signal.aborted) return HELD;
+      this.#faulted = true;
+      this.#pass.onStep({ kind: 'failed', ...this.#identify(step), error });
+      return error instanceof PassingFault ? HELD : FAILED;
+    }
+  }
+
+  async #bringUpToDate(step: Step, verdict: Due): Promise<Outcome> {
+    const { rule } = step;
+    // Nothing may keep what a retired branch held, whichever rules were asked for.
+    const mayRun = this.#pass.mayRun(rule) || this.#found.node.retired;
+    if (!mayRun && !rule.deferred) return HELD;
+    if (verdict.kind === 'damaged') {
+      const encoded = this.#encoded(verdict.last.digest);
+      const restored = this.#publish(step, verdict, encoded, verdict.last.parts ?? []);
+      this.#pass.onStep({ kind: 'cached', ...this.#identify(step) });
+      return restored;
+    }
+
+    const inputs = this.#inputsOf(step);
+    if (rule.when?.(inputs) === false) return this.#passOver(step, verdict, 'skipped');
+    if (mayRun) return this.#execute(step, verdict, inputs);
+    this.waiting.set(rule, (this.waiting.get(rule) ?? 0) + (rule.weigh?.(inputs) ?? 0));
+    // Only force makes a step with the same key stale, and its old value beats a stand-in.
+    return verdict.last?.key === verdict.key ? verdict.last : this.#passOver(step, verdict, 'waiting');
+  }
+
+  async #execute(step: Step, verdict: Due, inputs: Inputs): Promise<StepRecord> {
+    const { engine, signal, partsInFlight, forces, slotsFor, onParts } = this.#pass;
+    const { rule } = step;
+    const parts = new StepParts({
+      engine,
+      ref: this.#found.node.ref,
+      rule,
+      forced: forces(rule),
+      signal,
+      inFlight: partsInFlight,
+      onDone: (count) => onParts(rule, count),
+    });
+    const value = await slotsFor(rule).hold(() => {
+      signal.throwIfAborted();
+      return rule.run(inputs, {
+        signal,
+        parts: (request) => parts.resolve(request),
+        execute: (task) => engine.host.executor.execute(task, signal),
+      });
+    });
+    signal.throwIfAborted();
+    const record = this.#publish(step, verdict, encodeValue(value), [...parts.keys]);
+    this.#pass.onStep({ kind: parts.allReused ? 'cached' : 'ran', ...this.#identify(step) });
+    return record;
+  }
+
+  #publish(step: Step, verdict: Due, encoded: string, parts: readonly string[]): StepRecord {
+    const { host, rules } = this.#pass.engine;
+    const { rule, leaf } = step;
+    const digest = host.hash(encoded);
+    this.#values.set(digest, encoded);
+    const record = this.#stepRecord(step, verdict, digest, rules.keepsValue(rule) ? 'kept' : 'dropped');
+    const value = rule.outputs || rule.brief ? decodeValue(encoded) : undefined;
+    const files = rule.outputs?.render(value, { leaf: leaf || undefined, changedAtMs: record.changedAtMs });
+    return {
+      ...record,
+      ...(files && { outputs: writeOutputs(host, this.#found.node.folder, files, verdict.last?.outputs) }),
+      ...(parts.length > 0 && { parts }),
+      ...(rule.brief && { brief: rule.brief(value) }),
+    };
+  }
+
+  #passOver(step: Step, verdict: Due, outcome: 'skipped' | 'waiting'): StepRecord {
+    if (step.rule.deferred)
+      return this.#stepRecord(step, verdict, this.#recordOf(standInFor(step)).digest, outcome);
+    const nothing = encodeValue(null);
+    const digest = this.#pass.engine.host.hash(nothing);
+    this.#values.set(digest, nothing);
+    return this.#stepRecord(step, verdict, digest, outcome);
+  }
+
+  #stepRecord(
+    { rule, leaf }: Step,
+    verdict: Due,
+    digest: string,
+    outcome: StepRecord['outcome'],
+  ): StepRecord {
+    const { key, ingredients, reason, last } = verdict;
+    const ranAtMs = this.#pass.engine.host.nowMs();
+    const changedAtMs = last?.digest === digest ? last.changedAtMs : ranAtMs;
+    return { rule: rule.name, leaf, key, ingredients, digest, outcome, reason, ranAtMs, changedAtMs };
+  }
+
+  #inputsOf(step: Step): Inputs {
+    const inputs = loadInputs(step, (input) => decodeValue(this.#encoded(this.#recordOf(input).digest)));
+    const { tree } = this.#found.node.ref;
+    return step.rule.level === 'root'
+      ? withBranchIterator(this.#pass.engine, tree, step.rule, inputs)
+      : inputs;
+  }
+
+  #recordOf(step: Step): StepRecord {
+    return this.#outcomes.get(step) as StepRecord;
+  }
+
+  #encoded(digest: string): string {
+    return this.#values.get(digest) ?? this.#pass.engine.host.log.value(this.#found.node.ref, digest);
+  }
+
+  #identify({ rule, leaf }: Step): Pick<StepEvent, 'ref' | 'rule' | 'leaf'> {
+    return { ref: this.#found.node.ref, rule: rule.name, leaf };
+  }
+
+  #record(): NodeRecord {
+    const { node, last, steps } = this.#found;
+    const rulesThat = (outcome: Outcome): string[] =>
+      steps.filter((step) => this.#outcomes.get(step) === outcome).map((step) => step.rule.name);
+    const current = [...this.#outcomes.values()].filter((outcome) => typeof outcome !== 'string');
+    return {
+      sources: sourceDigests(node),
+      leaves: node.leaves.map((leaf) => leaf.id),
+      retired: node.retired,
+      steps: steps.flatMap((step) => {
+        const outcome = this.#outcomes.get(step)!;
+        if (outcome === HELD) return findStep(last, step.rule.name, step.leaf) ?? [];
+        return outcome === FAILED ? [] : outcome;
+      }),
+      held: [...new Set(rulesThat(HELD))],
+      failed: [...new Set(rulesThat(FAILED))],
+      summary: node.summarize(
+        (rule, leaf) => current.find((step) => step.rule === rule && step.leaf === leaf)?.brief,
+      ),
+      ...(node.ref.branch === '' && { revision: this.#pass.engine.host.log.revision(node.ref.tree) }),
+    };
+  }
+
+  #rowChanges(record: NodeRecord): Map<string, RowChange<unknown>> {
+    const { node, stored } = this.#found;
+    const changes = new Map<string, RowChange<unknown>>();
+    for (const [store, storedDigest] of stored) {
+      const rule = this.#pass.engine.rules.ordered.find((candidate) => candidate.store === store);
+      if (rule && record.held.includes(rule.name)) continue;
+      const step = rule && findStep(record, rule.name);
+      const digest = step && hasOwnValue(step) ? step.digest : undefined;
+      if (digest === storedDigest) continue;
+      const rows = digest === undefined ? undefined : { digest, value: decodeValue(this.#encoded(digest)) };
+      changes.set(store, { ...node.ref, rows });
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,97 @@
+// Commits finished nodes in batches: their rows first, and the log last.
+
+import type { Host } from './host.ts';
+import type { NodeRecord } from './records.ts';
+import type { BranchRef, RowChange } from './store.ts';
+
+export interface Finished {
+  readonly ref: BranchRef;
+  /** Absent when the node is gone. */
+  readonly record: NodeRecord | undefined;
+  readonly last: NodeRecord | undefined;
+  /** New encoded values for the log, by digest. */
+  readonly values: ReadonlyMap<string, string>;
+  /** By store. */
+  readonly rows: ReadonlyMap<string, RowChange<unknown>>;
+  readonly bytes: number;
+  /** The node was retired after its contents had reached the stores. */
+  readonly mustScrub: boolean;
+  readonly remember: () => void;
+}
+
+// A transaction for each node would take longer than building it. These bound what a kill can lose,
+// and how much waits in memory.
+const BATCH_NODES = 500;
+const BATCH_BYTES = 16 << 20;
+const BATCH_DELAY_MS = 500;
+
+const partsOf = (record: NodeRecord | undefined): string[] =>
+  record?.steps.flatMap((step) => step.parts ?? []) ?? [];
+
+export class Committer {
+  readonly #host: Host;
+  #batch: Finished[] = [];
+  #bytes = 0;
+  #cancelTimer: (() => void) | undefined;
+  /** Once a commit has failed, every later one fails with it. */
+  #committed: Promise<void> = Promise.resolve();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  async add(finished: Finished): Promise<void> {
+    this.#batch.push(finished);
+    this.#bytes += finished.bytes;
+    if (this.#batch.length >= BATCH_NODES || this.#bytes >= BATCH_BYTES) return this.flush();
+    // A failure here is thrown by the next add or flush.
+    this.#cancelTimer ??= this.#host.after(BATCH_DELAY_MS, () => void this.flush().catch(() => {}));
+    return this.#committed;
+  }
+
+  flush(): Promise<void> {
+    const batch = this.#batch;
+    this.#cancelTimer?.();
+    this.#cancelTimer = undefined;
+    this.#batch = [];
+    this.#bytes = 0;
+    if (batch.length > 0) this.#committed = this.#committed.then(() => this.#commit(batch));
+    return this.#committed;
+  }
+
+  async #commit(batch: readonly Finished[]): Promise<void> {
+    const { log, stores } = this.#host;
+    // Owed before the rows go, so that a crash cannot lose the debt.
+    const retired = batch.filter((finished) => finished.mustScrub);
+    if (retired.length > 0) log.atomically(() => retired.forEach(({ ref }) => log.oweScrub(ref.tree, true)));
+
+    const stamps = new Map<string, string>();
+    for (const [name, store] of stores) {
+      const changes = batch.flatMap(({ rows }) => rows.get(name) ?? []);
+      if (changes.length > 0) stamps.set(name, await store.apply(changes));
+    }
+    log.atomically(() => {
+      for (const finished of batch) this.#log(finished);
+      for (const [name, stamp] of stamps) log.saveStamp(name, stamp);
+    });
+  }
+
+  #log({ ref, record, last, values, remember }: Finished): void {
+    const { log, results } = this.#host;
+    log.save(ref, record, values);
+    if (last || !record || record.retired) results.setInUse(ref, partsOf(record));
+    if (record?.retired) results.eraseHistory(ref);
+    remember();
+  }
+}
+
+export const goneNode = ({ log, stores, forest }: Host, ref: BranchRef): Finished => ({
+  ref,
+  record: undefined,
+  last: log.record(ref),
+  values: new Map(),
+  rows: new Map(ref.branch === '' ? [] : [...stores.keys()].map((store) => [store, ref])),
+  bytes: 0,
+  mustScrub: false,
+  remember: () => forest.forget(ref),
+});

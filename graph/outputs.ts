@@ -1,0 +1,42 @@
+// Brings a node's output files in line with its steps, touching only those that differ.
+
+import type { Host, OutputFolder } from './host.ts';
+import type { NodeRecord, StepRecord } from './records.ts';
+import { type OutputFile, PassingFault } from './rule.ts';
+
+type Written = NonNullable<StepRecord['outputs']>;
+
+export function writeOutputs(
+  host: Host,
+  folder: OutputFolder,
+  files: readonly OutputFile[],
+  last?: Written,
+): Written {
+  const isCurrent = (file: OutputFile): boolean => {
+    const found = folder.outputs.get(file.path);
+    if (found === undefined) return false;
+    if (found === host.hash(file.content)) return true;
+    const edited = last?.some(([path, digest]) => path === file.path && digest !== found);
+    return !edited && file.equivalent?.(folder.readText(file.path)) === true;
+  };
+  return files.map((file) => {
+    try {
+      if (!isCurrent(file)) folder.write(file.path, file.content);
+    } catch (cause) {
+      throw new PassingFault(`${file.path} could not be written: ${(cause as Error).message}`, { cause });
+    }
+    return [file.path, folder.outputs.get(file.path)!];
+  });
+}
+
+const pathsOf = (record: NodeRecord | undefined): Set<string> =>
+  new Set(record?.steps.flatMap((step) => step.outputs?.map(([path]) => path) ?? []));
+
+/** Removes the files of steps that are gone. */
+export function removeOrphans(folder: OutputFolder, record: NodeRecord, last: NodeRecord | undefined): void {
+  const [current, logged] = [pathsOf(record), pathsOf(last)];
+  // A held step that the log has lost may own any file that looks left over.
+  const isOrphan = (path: string): boolean =>
+    !current.has(path) && (logged.has(path) || (record.held.length === 0 && folder.isLeftover(path)));
+  for (const path of [...folder.outputs.keys()].filter(isOrphan)) folder.remove(path);
+}

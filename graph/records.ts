@@ -1,0 +1,58 @@
+// What the log keeps about a node, so that the next build can tell what is stale and why.
+
+import type { Json } from './rule.ts';
+
+/** One thing that a step's value depends on. A setting's name starts with a space, so no input can share it. */
+export type Ingredient = readonly [name: string, leaf: string, digest: string];
+
+/**
+ * A finished step.
+ * - Saved only after its outputs and rows are in place. Otherwise a crash could leave them looking current.
+ * - `ingredients` covers everything the rule was given. Anything left out can change without a rebuild.
+ */
+export interface StepRecord {
+  readonly rule: string;
+  /** Empty for a step on the node itself. */
+  readonly leaf: string;
+  readonly key: string;
+  readonly ingredients: readonly Ingredient[];
+  readonly digest: string;
+  /**
+   * - `kept`: the log holds the value. `dropped`: only a store wanted it.
+   * - `skipped`: the rule had nothing to do. `waiting`: it is deferred, and its first input stands in.
+   */
+  readonly outcome: 'kept' | 'dropped' | 'skipped' | 'waiting';
+  readonly reason: string;
+  readonly ranAtMs: number;
+  readonly changedAtMs: number;
+  readonly outputs?: readonly (readonly [path: string, digest: string])[];
+  /** Keys of the stored results that it used. */
+  readonly parts?: readonly string[];
+  readonly brief?: Json;
+}
+
+/** The application's own account of a node. Tallies are added up over a tree. */
+export interface Summary {
+  readonly tally: Readonly<Record<string, number>>;
+  readonly notes: readonly Json[];
+}
+
+export interface NodeRecord {
+  readonly sources: readonly Ingredient[];
+  readonly leaves: readonly string[];
+  readonly retired: boolean;
+  readonly steps: readonly StepRecord[];
+  /** Rules with a step here that was left as it was, although it may be stale. */
+  readonly held: readonly string[];
+  /** Rules with a step here that threw, or that needs one that did. */
+  readonly failed: readonly string[];
+  readonly summary: Summary;
+  /** For a root: the tree's revision when its `sources` were added up. */
+  readonly revision?: number;
+}
+
+export const findStep = (record: NodeRecord | undefined, rule: string, leaf = ''): StepRecord | undefined =>
+  record?.steps.find((step) => step.rule === rule && step.leaf === leaf);
+
+/** Whether the step gave a value of its own, and so has outputs and rows. */
+export const hasOwnValue = ({ outcome }: StepRecord): boolean => outcome === 'kept' || outcome === 'dropped';

@@ -1,0 +1,165 @@
+// Checks that a list of rules forms a graph, and puts it in the order to run.
+
+import { suggestion } from './nearest.ts';
+import type { Ingredient } from './records.ts';
+import type { Level, Rule } from './rule.ts';
+import { describeSetting } from './values.ts';
+
+/** What the application offers rules. */
+export interface Schema {
+  /** Its word for each level, for messages. */
+  readonly nouns: Readonly<Record<Level, string>>;
+  readonly sources: ReadonlyMap<string, Level>;
+  readonly stores: readonly string[];
+}
+
+export class BadRules extends Error {
+  readonly remedy: string;
+
+  constructor(cause: string, remedy: string) {
+    super(cause);
+    this.remedy = remedy;
+  }
+}
+
+function byName(rules: readonly Rule[], schema: Schema): Map<string, Rule> {
+  const named = new Map<string, Rule>();
+  for (const rule of rules) {
+    if (named.has(rule.name))
+      throw new BadRules(`Two rules are named "${rule.name}".`, 'Rename one of them.');
+    if (schema.sources.has(rule.name)) {
+      throw new BadRules(`The rule "${rule.name}" has the name of a source input.`, 'Rename the rule.');
+    }
+    named.set(rule.name, rule);
+  }
+  return named;
+}
+
+function checkInputs(rule: Rule, named: ReadonlyMap<string, Rule>, { sources, nouns }: Schema): void {
+  for (const input of rule.inputs) {
+    if (!named.has(input) && !sources.has(input)) {
+      const known = [...sources.keys(), ...named.keys()].filter((name) => name !== rule.name);
+      throw new BadRules(
+        `The rule "${rule.name}" has an unknown input "${input}".`,
+        suggestion(input, known),
+      );
+    }
+    if (rule.level !== 'root' && named.get(input)?.level === 'root') {
+      throw new BadRules(
+        `The rule "${rule.name}" runs on each ${nouns[rule.level]}, but its input "${input}" runs after them all.`,
+        `Make "${rule.name}" run on each ${nouns.root}, or drop that input.`,
+      );
+    }
+  }
+  if (rule.deferred && named.get(rule.inputs[0] ?? '')?.level !== rule.level) {
+    throw new BadRules(
+      `The deferred rule "${rule.name}" has nothing to stand in for it until it runs.`,
+      `Make its first input a rule that runs on each ${nouns[rule.level]}.`,
+    );
+  }
+}
+
+function checkOutputs(rules: readonly Rule[], { stores, nouns }: Schema): void {
+  const owners = new Map<string, Rule>();
+  for (const rule of rules) {
+    if (rule.store !== undefined && (rule.level !== 'branch' || !stores.includes(rule.store))) {
+      throw new BadRules(
+        `The rule "${rule.name}" cannot use the store "${rule.store}".`,
+        `The stores are ${stores.join(', ')}, each for a rule that runs on each ${nouns.branch}.`,
+      );
+    }
+    const claims = [...(rule.outputs?.names ?? []), ...(rule.store ? [`the ${rule.store} store`] : [])];
+    for (const claim of claims) {
+      // Most desktops' file systems ignore case.
+      const place = `${rule.level} ${claim.toLowerCase()}`;
+      const owner = owners.get(place);
+      if (owner) {
+        throw new BadRules(
+          `The rules "${owner.name}" and "${rule.name}" both write ${claim}.`,
+          'Give one of them another output.',
+        );
+      }
+      owners.set(place, rule);
+    }
+  }
+}
+
+function inRunningOrder(named: ReadonlyMap<string, Rule>): Rule[] {
+  const ordered = new Set<Rule>();
+  const visit = (name: string, path: readonly string[]): void => {
+    const rule = named.get(name);
+    if (!rule || ordered.has(rule)) return;
+    if (path.includes(name)) {
+      const cycle = [...path.slice(path.indexOf(name)), name].join(' -> ');
+      throw new BadRules(`The rules form a cycle: ${cycle}.`, 'Remove one of these inputs.');
+    }
+    for (const input of rule.inputs) visit(input, [...path, name]);
+    ordered.add(rule);
+  };
+  for (const name of named.keys()) visit(name, []);
+  return [...ordered];
+}
+
+function settingsOf(rule: Rule, hash: (text: string) => string): Ingredient[] {
+  const { params, limits, code, outputs, store } = rule;
+  const hashed = Object.entries({ params, limits, code, output: outputs?.names ?? store });
+  return [
+    [' version', '', String(rule.version)],
+    ...hashed.flatMap(([name, setting]): Ingredient[] =>
+      setting === undefined ? [] : [[` ${name}`, '', hash(describeSetting(setting))]],
+    ),
+  ];
+}
+
+export class RuleSet {
+  /** Each rule comes after its inputs. */
+  readonly ordered: readonly Rule[];
+  readonly schema: Schema;
+  readonly #named: ReadonlyMap<string, Rule>;
+  readonly #settings: ReadonlyMap<Rule, readonly Ingredient[]>;
+  readonly #usedAsInput: ReadonlySet<string>;
+
+  constructor(rules: readonly Rule[], schema: Schema, hash: (text: string) => string) {
+    this.schema = schema;
+    this.#named = byName(rules, schema);
+    for (const rule of rules) checkInputs(rule, this.#named, schema);
+    checkOutputs(rules, schema);
+    this.ordered = inRunningOrder(this.#named);
+    this.#settings = new Map(rules.map((rule) => [rule, settingsOf(rule, hash)]));
+    this.#usedAsInput = new Set(rules.flatMap((rule) => rule.inputs));
+  }
+
+  get names(): string[] {
+    return this.ordered.map((rule) => rule.name);
+  }
+
+  get(name: string): Rule | undefined {
+    return this.#named.get(name);
+  }
+
+  /** The level of a rule or a source. */
+  levelOf(name: string): Level {
+    return this.#named.get(name)?.level ?? this.schema.sources.get(name)!;
+  }
+
+  /** The ingredients that every step of the rule shares. */
+  settings(rule: Rule): readonly Ingredient[] {
+    return this.#settings.get(rule)!;
+  }
+
+  /** A value that only a store wants is in the store already, so the log does not keep a second copy. */
+  keepsValue(rule: Rule): boolean {
+    return rule.store === undefined || this.#usedAsInput.has(rule.name);
+  }
+
+  /** The named rules and all that they need, but for deferred rules, which have a stand-in. */
+  withPrerequisites(names: readonly string[]): Set<string> {
+    const needed = new Set(names);
+    for (const rule of this.ordered.toReversed()) {
+      if (needed.has(rule.name)) for (const input of rule.inputs) needed.add(input);
+    }
+    const runs = (rule: Rule): boolean =>
+      names.includes(rule.name) || (needed.has(rule.name) && !rule.deferred);
+    return new Set(this.ordered.filter(runs).map((rule) => rule.name));
+  }
+}

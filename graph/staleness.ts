@@ -1,0 +1,83 @@
+// Decides whether one step is stale, and says why. Plans and builds both ask here, so they cannot disagree.
+
+import type { Host, Node } from './host.ts';
+import { explain, explainDoubt, ingredientsOf, keyOf, UNKNOWN } from './ingredients.ts';
+import { findStep, hasOwnValue, type Ingredient, type NodeRecord, type StepRecord } from './records.ts';
+import type { RuleSet } from './rule-set.ts';
+import type { Rule } from './rule.ts';
+import type { Step } from './steps.ts';
+
+/** Which rules one pass over a node may run. */
+export interface Policy {
+  /** A stale step of any other rule is left as it is, or gets its stand-in if it is deferred. */
+  readonly mayRun: (rule: Rule) => boolean;
+  readonly forces: (rule: Rule) => boolean;
+}
+
+export interface Engine {
+  readonly host: Host;
+  readonly rules: RuleSet;
+}
+
+/** A node as found, with what the log says of it. */
+export interface Found {
+  readonly node: Node;
+  readonly last: NodeRecord | undefined;
+  readonly steps: readonly Step[];
+  /** The digest that each store holds for the node. */
+  readonly stored: ReadonlyMap<string, string | undefined>;
+}
+
+export type Verdict = { readonly ingredients: Ingredient[]; readonly key: string } & (
+  | { readonly kind: 'fresh'; readonly last: StepRecord }
+  /** The logged value is still right, but its outputs or rows are not. */
+  | { readonly kind: 'damaged'; readonly last: StepRecord; readonly reason: string }
+  /** `doubtful` is stale only if an input that has yet to run turns out different. */
+  | { readonly kind: 'stale' | 'doubtful'; readonly last: StepRecord | undefined; readonly reason: string }
+);
+
+function whyFirstRun(step: Step, last: NodeRecord | undefined): string {
+  if (last?.failed.includes(step.rule.name)) return 'it did not finish last time';
+  return step.leaf && last && !last.leaves.includes(step.leaf)
+    ? `${step.leaf} was added`
+    : 'it has not run before';
+}
+
+function damageTo({ rule }: Step, last: StepRecord, { node, stored }: Found): string | undefined {
+  if (!hasOwnValue(last)) return undefined;
+  for (const [path, digest] of last.outputs ?? []) {
+    const found = node.folder.outputs.get(path);
+    if (found !== digest) return `${path} was ${found === undefined ? 'deleted' : 'edited'}`;
+  }
+  if (rule.store && stored.get(rule.store) !== last.digest)
+    return `the ${rule.store} store does not hold its rows`;
+  return undefined;
+}
+
+export function judge(
+  { host, rules }: Engine,
+  found: Found,
+  step: Step,
+  digestOf: (input: Step) => string,
+  forced: boolean,
+): Verdict {
+  const ingredients = ingredientsOf(step, rules, digestOf);
+  const key = keyOf(step, ingredients, host.hash);
+  const last = findStep(found.last, step.rule.name, step.leaf);
+  const stale = (reason: string): Verdict => ({ kind: 'stale', ingredients, key, last, reason });
+
+  if (!last) return stale(whyFirstRun(step, found.last));
+  const change = key === last.key ? undefined : explain(step, ingredients, last.ingredients);
+  if (change) return stale(change);
+  if (forced) return stale('the build was forced');
+  if (last.outcome === 'waiting') return stale(last.reason);
+  if (last.outcome === 'dropped' && rules.keepsValue(step.rule))
+    return stale('another rule now needs its value');
+
+  const damage = damageTo(step, last, found);
+  const inDoubt = ingredients.some((ingredient) => ingredient[2] === UNKNOWN);
+  if (damage && (inDoubt || last.outcome === 'dropped')) return stale(damage);
+  if (damage) return { kind: 'damaged', ingredients, key, last, reason: damage };
+  if (inDoubt) return { kind: 'doubtful', ingredients, key, last, reason: explainDoubt(step, ingredients) };
+  return { kind: 'fresh', ingredients, key, last };
+}

@@ -1,0 +1,44 @@
+// Turns values and settings into text, to be hashed and stored.
+
+const BYTES_MARK = 'b';
+const BYTES_PER_CALL = 8192;
+
+function refuseLossyData(value: unknown): void {
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return;
+  if (!Array.isArray(value) && Object.prototype.toString.call(value) !== '[object Object]') {
+    const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
+    throw new TypeError(
+      `its value holds a ${kind}, which cannot be stored. Return plain objects and arrays.`,
+    );
+  }
+  for (const item of Object.values(value)) refuseLossyData(item);
+}
+
+/** Values are JSON or bytes. Later rules always get a decoded copy, so a stored value behaves as a fresh one. */
+export function encodeValue(value: unknown): string {
+  if (value instanceof Uint8Array) {
+    let binary = '';
+    for (let at = 0; at < value.length; at += BYTES_PER_CALL) {
+      binary += String.fromCharCode(...value.subarray(at, at + BYTES_PER_CALL));
+    }
+    return BYTES_MARK + btoa(binary);
+  }
+  refuseLossyData(value);
+  return JSON.stringify(value) ?? 'null';
+}
+
+export function decodeValue(encoded: string): unknown {
+  if (!encoded.startsWith(BYTES_MARK)) return JSON.parse(encoded);
+  return Uint8Array.from(atob(encoded.slice(BYTES_MARK.length)), (character) => character.charCodeAt(0));
+}
+
+/** Unlike JSON, ignores the order of keys, and tells apart the patterns, sets and functions that settings hold. */
+export function describeSetting(setting: unknown): string {
+  if (typeof setting === 'string' || setting instanceof Date) return JSON.stringify(setting);
+  if (typeof setting !== 'object' || setting === null || setting instanceof RegExp) return String(setting);
+  if (Symbol.iterator in setting)
+    return `[${Array.from(setting as Iterable<unknown>, describeSetting).join()}]`;
+  if ('toJSON' in setting) return JSON.stringify(setting);
+  const entries = Object.entries(setting).toSorted(([a], [b]) => (a < b ? -1 : 1));
+  return `{${entries.map((entry) => describeSetting(entry)).join()}}`;
+}
