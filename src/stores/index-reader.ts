@@ -1,6 +1,7 @@
 // The questions that search puts to index.sqlite. All are answered from one snapshot, so a build
 // that commits meanwhile is neither waited for nor half seen.
 
+import { existsSync } from 'node:fs';
 import { openForReading } from '../../cache/sqlite.ts';
 import { suggestion } from '../../graph/nearest.ts';
 import type { IndexedComment, Passage } from '../../rules/index.ts';
@@ -47,7 +48,7 @@ export class IndexReader {
         database.prepare('ATTACH ? AS bib').run(layout.bib);
       }
       database.exec('BEGIN');
-      return work(new IndexReader(new Connection(database), filters));
+      return work(new IndexReader(layout, new Connection(database), filters));
     } catch (error) {
       throw isDamage(error) ? damagedIndexError(layout.index) : error;
     } finally {
@@ -55,13 +56,13 @@ export class IndexReader {
     }
   }
 
-  private constructor(db: Connection, filters: Filters) {
+  private constructor(layout: Layout, db: Connection, filters: Filters) {
     this.#db = db;
     const known = this.#dockets();
-    if (known.length === 0) throw notBuiltError('comments in its search index');
-    const unknown = filters.dockets.find((docket) => !known.includes(docket));
+    const unknown = filters.dockets.find((id) => !known.includes(id) && !existsSync(layout.docketFolder(id)));
     if (unknown !== undefined) {
-      throw usageError(`No comment of the docket "${unknown}" has been built.`, suggestion(unknown, known));
+      const remedy = known.length > 0 ? suggestion(unknown, known) : `Run "pipeline build docket:${unknown}".`;
+      throw usageError(`This workspace has no docket "${unknown}".`, remedy);
     }
     const isEveryDocket = known.every((docket) => filters.dockets.includes(docket));
     this.#scope = conditionOf(isEveryDocket ? { ...filters, dockets: [] } : filters);
