@@ -32,6 +32,8 @@ export interface Scan {
   /** Which member to open at each level of nesting, from 0. Empty for the file itself. */
   readonly route: readonly number[];
   readonly page: number;
+  /** The typed text may be wrong, as with a garbled font map. */
+  readonly doubtful?: true;
 }
 
 /** A page or a member that will stay unread. */

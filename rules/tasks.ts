@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { PassingFault } from '../graph/rule.ts';
 import type { ExtractSettings } from './extract.ts';
+import type { PageOrder } from './ocr/page-reading.ts';
 
 /** A task as the process that does it sees it. */
 export interface TaskRequest {
@@ -24,6 +25,10 @@ const TASKS: Record<string, (request: TaskRequest) => Promise<unknown>> = {
   async extract({ path, sha256, params }) {
     const { readFile } = await import('./readers/read-file.ts');
     return readFile(bytesAt(path), sha256, params as ExtractSettings);
+  },
+  async ocr({ path, sha256, params }) {
+    const { readPage } = await import('./ocr/read-page.ts');
+    return readPage(`${sha256} ${path}`, () => bytesAt(path), params as PageOrder);
   },
 };
 

@@ -7,6 +7,8 @@ const DOTS_PER_INCH = 200;
 // too small or too large, so the size is kept between these.
 const FEWEST_PIXELS = 3e6;
 const MOST_PIXELS = 9e6;
+// A poster or a map keeps the detail that it was scanned with, up to this.
+const MOST_SCANNED_PIXELS = 25e6;
 // Tesseract refuses a longer side.
 const LONGEST_SIDE = 32_000;
 
@@ -15,8 +17,9 @@ export interface Size {
   readonly height: number;
 }
 
-function scaled(width: number, height: number, wanted: number): Size {
-  const largest = Math.min(Math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
+function scaled(width: number, height: number, wanted: number, scannedPixels: number): Size {
+  const most = Math.max(MOST_PIXELS, Math.min(scannedPixels, MOST_SCANNED_PIXELS));
+  const largest = Math.min(Math.sqrt(most / (width * height)), LONGEST_SIDE / Math.max(width, height));
   const scale = Math.min(wanted, largest);
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
@@ -24,9 +27,9 @@ function scaled(width: number, height: number, wanted: number): Size {
 const enlargement = (width: number, height: number): number => Math.sqrt(FEWEST_PIXELS / (width * height));
 
 /** For a page measured in points. */
-export const drawingSize = (width: number, height: number): Size =>
-  scaled(width, height, Math.max(DOTS_PER_INCH / POINTS_PER_INCH, enlargement(width, height)));
+export const drawingSize = (width: number, height: number, scannedPixels = 0): Size =>
+  scaled(width, height, Math.max(DOTS_PER_INCH / POINTS_PER_INCH, enlargement(width, height)), scannedPixels);
 
 /** For an image measured in pixels. The letters in a screenshot are too small to read as they are. */
 export const resampledSize = (width: number, height: number): Size =>
-  scaled(width, height, Math.min(3, Math.max(1, enlargement(width, height))));
+  scaled(width, height, Math.min(3, Math.max(1, enlargement(width, height))), (width * height) / 2);

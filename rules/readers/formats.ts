@@ -11,6 +11,10 @@ export interface Format {
 
 type Test = Format['matches'];
 
+const starts =
+  (pattern: RegExp): Test =>
+  ({ head }) =>
+    pattern.test(head);
 const holds =
   (pattern: RegExp): Test =>
   ({ parts }) =>
@@ -24,16 +28,50 @@ const reads =
 const isPdf: Test = ({ head, parts }) =>
   head.startsWith('%PDF-') || (parts.length === 0 && /^[^]{0,1024}%PDF-\d\.\d\s*[%\d]/.test(head));
 
+const openDocument =
+  (kind: string): Test =>
+  ({ head, parts }) =>
+    parts.includes('content.xml') && head.includes(`application/vnd.oasis.opendocument.${kind}`);
+
+// A memo also opens with From, To and Subject, so it takes a header that only mail programs write.
+const isEmail: Test = ({ text = '' }) => {
+  const [headers = ''] = text.split(/\r?\n\r?\n/, 1);
+  const machineHeader =
+    /^(received|return-path|delivered-to|mime-version|message-id|content-type|x-[\w-]+):/im;
+  return /^(From .*\r?\n)?[\w-]+:/.test(headers) && machineHeader.test(headers);
+};
+
+const isHtml = reads(/^\s*(?=<)[^]*<(!doctype html|html|head|body|p|div|table|br|h1|pre)[\s/>]/i);
+
+// PostScript is text too, but would fill the index with its commands.
+const isPlainText: Test = ({ text }) => text !== undefined && !text.startsWith('%!PS');
+
+/* oxlint-disable no-control-regex */
 /** The first match wins. */
 const FORMATS: readonly Format[] = [
   { name: 'pdf', matches: isPdf, load: () => import('./pdf.ts') },
-  { name: 'docx', matches: holds(/^word\/document\d*\.xml$/i), load: () => import('./docx.ts') },
-  {
-    name: 'html',
-    matches: reads(/^\s*(?=<)[^]*<(!doctype html|html|head|body|p|div|table|br|h1|pre)[\s/>]/i),
-    load: () => import('./html.ts'),
-  },
-  { name: 'text', matches: reads(/^/), load: () => import('./text.ts') },
+  { name: 'docx', matches: holds(/^word\/document2?\.xml$/i), load: () => import('./docx.ts') },
+  { name: 'pptx', matches: holds(/^ppt\/presentation\.xml$/i), load: () => import('./pptx.ts') },
+  { name: 'xlsx', matches: holds(/^xl\/workbook\.(xml|bin)$/i), load: () => import('./office.ts') },
+  { name: 'odt', matches: openDocument('text'), load: () => import('./office.ts') },
+  { name: 'ods', matches: openDocument('spreadsheet'), load: () => import('./office.ts') },
+  { name: 'odp', matches: openDocument('presentation'), load: () => import('./office.ts') },
+  { name: 'zip', matches: starts(/^PK\x03\x04/), load: () => import('./zip.ts') },
+  { name: 'doc', matches: holds(/^WordDocument$/), load: () => import('./doc.ts') },
+  { name: 'xls', matches: holds(/^(Workbook|Book)$/i), load: () => import('./office.ts') },
+  { name: 'ppt', matches: holds(/^PowerPoint Document$/), load: () => import('./office.ts') },
+  { name: 'msg', matches: holds(/^__substg1\.0_/), load: () => import('./msg.ts') },
+  { name: 'office', matches: holds(/^EncryptedPackage$/), load: () => import('./locked-office.ts') },
+  { name: 'rtf', matches: starts(/^\{\\rtf/), load: () => import('./office.ts') },
+  { name: 'jpeg', matches: starts(/^\xFF\xD8\xFF/), load: () => import('./image.ts') },
+  { name: 'png', matches: starts(/^\x89PNG/), load: () => import('./image.ts') },
+  { name: 'gif', matches: starts(/^GIF8[79]a/), load: () => import('./image.ts') },
+  { name: 'bmp', matches: starts(/^BM[^]{13}\0\0\0/), load: () => import('./image.ts') },
+  { name: 'webp', matches: starts(/^RIFF[^]{4}WEBP/), load: () => import('./image.ts') },
+  { name: 'tiff', matches: starts(/^(II\*\0|MM\0\*)/), load: () => import('./tiff.ts') },
+  { name: 'eml', matches: isEmail, load: () => import('./eml.ts') },
+  { name: 'html', matches: isHtml, load: () => import('./html.ts') },
+  { name: 'text', matches: isPlainText, load: () => import('./text.ts') },
 ];
 
 export async function formatOf(bytes: Buffer): Promise<Format | undefined> {

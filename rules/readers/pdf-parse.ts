@@ -1,8 +1,9 @@
 // The second PDF reader: slower than PDFium, but it runs anywhere and opens some damaged files.
 
 import { PasswordException, PDFParse } from 'pdf-parse';
+import { drawingSize } from './drawing-size.ts';
 import { markBrokenWords } from './hyphens.ts';
-import { type Budget, passwordProtected, type Reader } from './reader.ts';
+import { type Budget, loaded, passwordProtected, type Reader } from './reader.ts';
 
 // This reader cannot see pictures cheaply, so every page with less text goes to OCR.
 const BARE_PAGE_CHARS = 100;
@@ -29,7 +30,7 @@ async function withParser<T>(
   }
 }
 
-export const reader: Reader = {
+export const reader: Required<Reader> = {
   read: (bytes, budget) =>
     withParser(bytes, budget, async (parser) => {
       budget.expectPages((await parser.getInfo()).total);
@@ -42,5 +43,15 @@ export const reader: Reader = {
           needsOcr: text.replaceAll(/\s+/g, '').length < BARE_PAGE_CHARS,
         })),
       };
+    }),
+  draw: (bytes, number, budget) =>
+    withParser(bytes, budget, async (parser) => {
+      const partial = [number];
+      const [size] = (await parser.getInfo({ partial, parsePageInfo: true })).pages;
+      if (!size) throw new Error('no such page');
+      const desiredWidth = drawingSize(size.width, size.height).width;
+      const [drawn] = (await parser.getScreenshot({ partial, desiredWidth, imageDataUrl: false })).pages;
+      if (!drawn) throw new Error('not drawn');
+      return (await loaded(import('./resample.ts'))).pictureFromFile(Buffer.from(drawn.data));
     }),
 };

@@ -55,6 +55,8 @@ function bind(library: LibraryHandle) {
     closeText: declare<[Handle], void>('void FPDFText_ClosePage(void *)'),
     charCount: declare<[Handle]>('int FPDFText_CountChars(void *)'),
     text: declare<[Handle, number, number, Buffer]>('int FPDFText_GetText(void *, int, int, void *)'),
+    objectOfChar: declare<[Handle, number], Handle | null>('void *FPDFText_GetTextObject(void *, int)'),
+    textMode: declare<[Handle]>('int FPDFTextObj_GetTextRenderMode(void *)'),
     charsWithin: declare<[Handle, ...Box, null, 0]>(
       'int FPDFText_GetBoundedText(void *, double, double, double, double, void *, int)',
     ),

@@ -1,16 +1,17 @@
 // Reads and draws PDF pages with native PDFium, with their form fields, comments and embedded files.
 
-import { drawingSize } from './drawing-size.ts';
 import type { Gap } from '../extraction.ts';
+import { isPoorOcr } from './doubtful-text.ts';
+import { drawingSize } from './drawing-size.ts';
 import { BROKEN_WORD } from './hyphens.ts';
 import { areaOf, artworkOn, hullOf } from './pdfium-artwork.ts';
 import { type Handle, type Pdfium, utf16String } from './pdfium-library.ts';
+import type { Picture } from './picture.ts';
 import {
   type Budget,
   type Content,
   type Member,
   passwordProtected,
-  type Picture,
   type RawPage,
   type Reader,
 } from './reader.ts';
@@ -20,6 +21,7 @@ const SECURITY_ERROR = 5;
 const NO_FORM = 0;
 const ANNOTATION = { link: 2, stamp: 13, ink: 15, popup: 16, file: 17, field: 20 };
 const HIDDEN_FLAG = 2;
+const INVISIBLE_TEXT = 3;
 const GREY_BITMAP = 1;
 const DRAW_ANNOTATIONS = 1;
 
@@ -92,10 +94,12 @@ class PdfDocument {
       const units = count === 0 ? 0 : pdfium.text(textPage, 0, count, buffer) - 1;
       const typed = buffer.toString('utf16le', 0, units * 2).replaceAll(LINE_END_HYPHEN, BROKEN_WORD);
       const { notes, drawnOn } = this.#annotationsOn(page);
+      const doubtful = count >= BARE_PAGE_CHARS && this.#isInvisible(textPage, count) && isPoorOcr(typed);
       const needsOcr =
+        doubtful ||
         (drawnOn && count < BARE_PAGE_CHARS) ||
         (count < FULL_PAGE_CHARS && this.#mayHideWords(page, textPage, typed.replaceAll(/\s+/g, '').length));
-      return { text: [typed, ...notes].join('\n\n'), needsOcr };
+      return { text: [typed, ...notes].join('\n\n'), needsOcr, doubtful };
     } finally {
       pdfium.closeText(textPage);
     }
@@ -105,7 +109,11 @@ class PdfDocument {
     const pdfium = this.#pdfium;
     const { images } = artworkOn(pdfium, page);
     for (const { pixels } of images) this.#budget.expectPixels(pixels);
-    const { width, height } = drawingSize(pdfium.pageWidth(page), pdfium.pageHeight(page));
+    const { width, height } = drawingSize(
+      pdfium.pageWidth(page),
+      pdfium.pageHeight(page),
+      images.reduce((sum, image) => sum + image.pixels, 0),
+    );
     const pixels = Buffer.alloc(width * height, 255);
     const bitmap = pdfium.openBitmap(width, height, GREY_BITMAP, pixels, width);
     if (!bitmap) throw new Error('no bitmap');
@@ -130,6 +138,14 @@ class PdfDocument {
     const bytes = Buffer.alloc(size[0]);
     pdfium.fileBytes(file, bytes, bytes.length, size);
     this.members.push({ name, bytes: () => bytes });
+  }
+
+  /** Scanners lay the text that they recognize over the picture, unseen. */
+  #isInvisible(textPage: Handle, count: number): boolean {
+    return [0, count >> 1, (count >> 1) + 2].some((index) => {
+      const object = this.#pdfium.objectOfChar(textPage, index);
+      return object !== null && this.#pdfium.textMode(object) === INVISIBLE_TEXT;
+    });
   }
 
   #mayHideWords(page: Handle, textPage: Handle, chars: number): boolean {

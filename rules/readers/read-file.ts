@@ -39,8 +39,9 @@ class Walk {
     const { pages, members = [], gaps = [] } = await reader.read(bytes, this.#budget);
     this.#budget.spendPages(pages.length);
     const within = member === undefined ? {} : { member };
-    for (const { number, text, needsOcr } of pages) {
-      if (needsOcr) this.scans.push({ index: this.pages.length, route, page: number ?? 1 });
+    for (const { number, text, needsOcr, doubtful } of pages) {
+      const index = this.pages.length;
+      if (needsOcr) this.scans.push({ index, route, page: number ?? 1, ...(doubtful && { doubtful }) });
       this.pages.push({ number, text: cleanText(text), ...within });
     }
     for (const gap of gaps) this.gaps.push({ ...within, ...gap });

@@ -4,6 +4,7 @@ import { PassingFault } from '../../graph/rule.ts';
 import type { ExtractSettings } from '../extract.ts';
 import type { Gap } from '../extraction.ts';
 import { type LimitName, MEGABYTE } from '../limits.ts';
+import type { Picture } from './picture.ts';
 
 export interface RawPage {
   readonly number: number | null;
@@ -11,6 +12,8 @@ export interface RawPage {
   readonly text: string;
   /** The page shows words that `text` may lack. */
   readonly needsOcr?: boolean;
+  /** `text` may be wrong, so that OCR should replace it and not add to it. */
+  readonly doubtful?: boolean;
 }
 
 /** A file inside another. */
@@ -23,13 +26,6 @@ export interface Content {
   readonly pages: readonly RawPage[];
   readonly members?: readonly Member[];
   readonly gaps?: readonly Gap[];
-}
-
-/** One byte a pixel, row by row, from 0 for black to 255 for white. */
-export interface Picture {
-  readonly width: number;
-  readonly height: number;
-  readonly pixels: Uint8Array;
 }
 
 export interface Reader {

@@ -1,0 +1,66 @@
+// The `ocr` rule: reads the pages that `extract` left as pictures. It runs after everything else,
+// and stores each page on its own, so an interrupted build loses only the pages in hand.
+
+import { availableParallelism } from 'node:os';
+import type { SourceFile, StepContext } from '../graph/rule.ts';
+import { defineRule, type RuleDefinition } from './define.ts';
+import type { ExtractSettings } from './extract.ts';
+import type { Extraction, Scan } from './extraction.ts';
+import { type Limits, limitsIn, stillExceeded } from './limits.ts';
+import type { PageOrder, PageReading } from './ocr/page-reading.ts';
+import { briefOf, unfinished } from './verdict.ts';
+
+export interface OcrSettings extends Limits {
+  readonly enabled: boolean;
+  /** Tesseract's codes, such as `eng` and `spa`. */
+  readonly languages: readonly string[];
+  /** The reader that `extract` used, which also draws the pages. Default `pdfium`. */
+  readonly pdf?: ExtractSettings['pdf'];
+}
+
+async function readScan(
+  file: SourceFile,
+  { route, page }: Scan,
+  settings: OcrSettings,
+  context: StepContext,
+): Promise<PageReading> {
+  const { languages, pdf = 'pdfium' } = settings;
+  const outcome = await context.execute<PageReading>({
+    name: 'ocr',
+    file,
+    params: { ...limitsIn(settings), pdf, languages, route, page } satisfies PageOrder,
+    seconds: settings.timeoutSeconds,
+    memoryMegabytes: settings.memoryMegabytes,
+  });
+  return outcome.kind === 'done' ? outcome.value : { text: '', failure: unfinished(outcome.kind, settings) };
+}
+
+export const ocrRule = (
+  settings: OcrSettings,
+): RuleDefinition<'attachment', 'extract' | 'renditions', Extraction> =>
+  defineRule({
+    name: 'ocr',
+    version: 1,
+    each: 'attachment',
+    inputs: ['extract', 'renditions'],
+    params: { languages: settings.languages },
+    // Not a param, so that turning OCR off and on again keeps the finished pages.
+    limits: { ...limitsIn(settings), enabled: settings.enabled },
+    deferred: true,
+    when: ({ extract }) => settings.enabled && extract.status === 'ocr_needed',
+    weigh: ({ extract }) => extract.scans?.length ?? 0,
+    brief: briefOf,
+    async run({ extract, renditions }, context): Promise<Extraction> {
+      const file = renditions.find(({ sha256 }) => sha256 === extract.sha256);
+      if (!file) throw new Error('the rendition that was extracted is not among the inputs');
+      const readings = await context.parts<Scan, PageReading>({
+        items: extract.scans ?? [],
+        key: ({ route, page }) => [file.sha256, route, page],
+        compute: (scans) => Promise.all(scans.map((scan) => readScan(file, scan, settings, context))),
+        concurrency: availableParallelism(),
+        reusable: ({ failure }) => stillExceeded(failure?.exceeded, settings),
+      });
+      const { merged } = await import('./ocr/merge.ts');
+      return merged(extract, readings);
+    },
+  });

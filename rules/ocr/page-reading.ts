@@ -1,0 +1,19 @@
+// What OCR is asked to do for one page, and what it makes of it.
+
+import type { ExtractSettings } from '../extract.ts';
+import type { Failure } from '../verdict.ts';
+
+export interface PageOrder extends ExtractSettings {
+  readonly route: readonly number[];
+  readonly page: number;
+  readonly languages: readonly string[];
+}
+
+export interface PageReading {
+  /** Only what was read with confidence. Empty for a blank page or a photograph. */
+  readonly text: string;
+  /** Recorded, but no part of the page's key: a faster engine does not redo finished pages. */
+  readonly engine?: string;
+  /** Why some or all of the page is still unread. */
+  readonly failure?: Failure;
+}

@@ -1,0 +1,76 @@
+// The words that Tesseract reports, and which of them to believe.
+
+import { isEnglishWord } from '../readers/english.ts';
+import type { Box } from './ink.ts';
+
+export interface Word extends Box {
+  readonly text: string;
+  /** From 0 to 100. */
+  readonly confidence: number;
+}
+
+export interface Line {
+  /** The same for the lines of one paragraph. */
+  readonly paragraph: string;
+  readonly words: readonly Word[];
+}
+
+// Print comes out above 90, a poor fax near 70, and handwriting or a photograph below 50.
+const LIKELY = 60;
+const SURE = 85;
+
+export function linesIn(tsv: string): Line[] {
+  const lines = new Map<string, { paragraph: string; words: Word[] }>();
+  for (const row of tsv.split('\n')) {
+    const [level, , block, paragraph, line, , left, top, width, height, confidence, text] = row.split('\t');
+    if (level !== '5' || !text?.trim()) continue;
+    const key = `${block}.${paragraph}.${line}`;
+    const found = lines.get(key) ?? { paragraph: `${block}.${paragraph}`, words: [] };
+    const box = { left: Number(left), top: Number(top), width: Number(width), height: Number(height) };
+    found.words.push({ ...box, text: text.trim(), confidence: Number(confidence) });
+    lines.set(key, found);
+  }
+  return [...lines.values()];
+}
+
+const lengthOf = (words: readonly Word[]): number => words.reduce((sum, { text }) => sum + text.length, 0);
+
+/** Specks and textures are read as one or two signs, sometimes with great confidence. */
+const isSolid = ({ text, confidence }: Word): boolean =>
+  confidence >= SURE && /[\p{L}\p{N}]{3}|\p{Lo}{2}/u.test(text);
+
+const isKnown = ({ text, confidence }: Word): boolean =>
+  confidence >= LIKELY && isEnglishWord(/\p{L}{4,}/u.exec(text)?.[0].toLowerCase() ?? '');
+
+/** Characters in words that are surely right. */
+export const solidLength = (lines: readonly Line[]): number =>
+  lengthOf(lines.flatMap(({ words }) => words.filter(isSolid)));
+
+// With this much solid text the page is a document, and its short lines are numbers, not specks.
+const DOCUMENT_CHARS = 40;
+
+export function believable(lines: readonly Line[]): Line[] {
+  const isDocument = solidLength(lines) >= DOCUMENT_CHARS;
+  return lines.flatMap((line) => {
+    const { words } = line;
+    const mean = words.reduce((sum, word) => sum + word.confidence * word.text.length, 0) / lengthOf(words);
+    const known = words.filter(isKnown);
+    const anchored =
+      known.length > 0 || words.some((word) => isSolid(word) && (isDocument || word.text.length > 4));
+    const isFigure = isDocument && mean >= SURE && words.some(({ text }) => /\d|\p{L}{2}/u.test(text));
+    if ((mean >= LIKELY && anchored) || isFigure) return line;
+    // A typed label beside handwriting, or the clear half of a smudged line.
+    const clear = words.filter((word) => isKnown(word) && (isSolid(word) || known.length > 2));
+    return isDocument && clear.length > 0 ? { ...line, words: clear } : [];
+  });
+}
+
+export function textOf(lines: readonly Line[]): string {
+  const texts = lines.map(({ paragraph, words }, index) => {
+    const text = words.map((word) => word.text).join(' ');
+    // A lone capital I in a sans-serif face is read as a bar.
+    const mended = text.replaceAll(/(?<=^| )\|(?= [a-z])/g, 'I');
+    return index > 0 && lines[index - 1]?.paragraph !== paragraph ? `\n${mended}` : mended;
+  });
+  return texts.join('\n');
+}

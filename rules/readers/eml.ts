@@ -1,0 +1,32 @@
+// Email in its standard form, and web pages saved as one MIME file, with their attachments.
+
+import PostalMime, { type Address } from 'postal-mime';
+import { htmlToText } from './html-text.ts';
+import { isSignature, mailbox, messageText } from './message.ts';
+import { type Reader, unpaged } from './reader.ts';
+
+const addressList = (addresses: readonly Address[] = []): string =>
+  addresses.map((one) => (one.group ? addressList(one.group) : mailbox(one.name, one.address))).join(', ');
+
+export const reader: Reader = {
+  async read(bytes, budget) {
+    const email = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
+    const headers = {
+      From: addressList(email.from && [email.from]),
+      To: addressList(email.to),
+      Cc: addressList(email.cc),
+      Date: email.headers.find(({ key }) => key === 'date')?.value,
+      Subject: email.subject,
+    };
+    // The plain version is often a stub, or wrapped in the middle of its paragraphs.
+    const body = htmlToText(email.html ?? '') || (email.text ?? '');
+    const members = email.attachments
+      .filter(({ filename }) => !isSignature(filename ?? ''))
+      .map(({ filename, content }) => {
+        const attached = Buffer.from(content as ArrayBuffer);
+        budget.spendBytes(attached.length);
+        return { name: filename ?? '', bytes: () => attached };
+      });
+    return { ...unpaged(messageText(headers, body)), members };
+  },
+};

@@ -1,0 +1,9 @@
+// An Office file saved with a password. It is an encrypted package, so not even its format shows.
+
+import { passwordProtected, type Reader } from './reader.ts';
+
+export const reader: Reader = {
+  read() {
+    throw passwordProtected();
+  },
+};

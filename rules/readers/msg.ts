@@ -1,0 +1,50 @@
+// Outlook messages, with their attachments.
+
+import { decompressRTF } from '@kenjiuno/decompressrtf';
+import msgreader, { type FieldsData } from '@kenjiuno/msgreader';
+import { htmlToText } from './html-text.ts';
+import { isSignature, mailbox, messageText } from './message.ts';
+import { type Budget, loaded, type Reader, unpaged } from './reader.ts';
+import { decodeText } from './text.ts';
+
+const MsgReader = msgreader.default;
+
+async function bodyOf({ body, bodyHtml, html, compressedRtf }: FieldsData, budget: Budget): Promise<string> {
+  if (body?.trim()) return body;
+  const markup = bodyHtml ?? (html && decodeText(Buffer.from(html)));
+  if (markup || !compressedRtf) return htmlToText(markup ?? '');
+  const { reader: office } = await loaded(import('./office.ts'));
+  const { pages } = await office.read(Buffer.from(decompressRTF([...compressedRtf])), budget);
+  return pages[0]?.text ?? '';
+}
+
+export const reader: Reader = {
+  async read(bytes, budget) {
+    const file = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+    file.parserConfig = { ansiEncoding: 'windows-1252' };
+    const message = file.getFileData();
+    if (message.error) throw new Error(message.error);
+    const recipients = (type: FieldsData['recipType']): string =>
+      (message.recipients ?? [])
+        .filter(({ recipType = 'to' }) => recipType === type)
+        .map(({ name, smtpAddress, email }) => mailbox(name, smtpAddress ?? email))
+        .join(', ');
+    const headers = {
+      From: mailbox(message.senderName, message.senderSmtpAddress ?? message.senderEmail),
+      To: recipients('to'),
+      Cc: recipients('cc'),
+      Date: message.clientSubmitTime ?? message.messageDeliveryTime,
+      Subject: message.subject,
+    };
+    const members = (message.attachments ?? []).map((attachment) => ({
+      name: attachment.fileName ?? attachment.fileNameShort ?? attachment.name ?? '',
+      bytes(): Buffer {
+        const { content } = file.getAttachment(attachment);
+        budget.spendBytes(content.length);
+        return Buffer.from(content);
+      },
+    }));
+    const text = messageText(headers, await bodyOf(message, budget));
+    return { ...unpaged(text), members: members.filter(({ name }) => !isSignature(name)) };
+  },
+};

@@ -1,0 +1,18 @@
+// ZIP archives: every file inside is read as a member.
+
+import type { Reader } from './reader.ts';
+import { ZipArchive } from './zip-archive.ts';
+
+// Folders, and what macOS and Windows add when they make an archive.
+const NOT_CONTENT = /\/$|(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/i;
+
+export const reader: Reader = {
+  read(bytes, budget) {
+    const archive = new ZipArchive(bytes);
+    budget.expectBytes(archive.unpackedSize);
+    const members = archive.entries
+      .filter(({ name }) => !NOT_CONTENT.test(name))
+      .map((entry) => ({ name: entry.name, bytes: () => archive.unpack(entry, budget) }));
+    return { pages: [], members };
+  },
+};
