@@ -1,103 +1,93 @@
 // Decides exactly which comments match a query, and which of their passages are hits.
 // FTS5 judges one passage at a time, so it is asked about each term, and the answers are joined here.
+// The lists run to hundreds of thousands of ids, hence the typed arrays and the plain loops.
 
+import type { Postings } from '../stores/index-postings.ts';
 import type { IndexReader } from '../stores/index-reader.ts';
 import { commentOf, headingOf, isHeading } from '../stores/index-schema.ts';
+import { CommentSet } from './comment-set.ts';
 import type { Query, Term } from './query.ts';
 
-export interface FoundTerm {
+/** A term with its postings in the whole index. */
+export interface FoundTerm extends Postings {
   readonly term: Term;
-  /** Ascending, from the whole index. */
-  readonly passages: readonly number[];
 }
 
 export interface Matches {
   /** Ascending. */
-  readonly comments: readonly number[];
+  readonly comments: Uint32Array;
   /** Ascending. Every matching comment has one: its heading, if no page holds a term. */
-  readonly hits: readonly number[];
+  readonly hits: Float64Array;
   readonly terms: readonly FoundTerm[];
 }
 
 const termKey = ({ words, prefix, typed }: Term): string => `${words.join(' ') || typed}${prefix ? '*' : ''}`;
 
-/** One byte for each comment id, set for those listed. */
-export function flagsOf(index: IndexReader, comments: readonly number[]): Uint8Array {
-  const flags = new Uint8Array(index.highestCommentId() + 1);
-  for (const comment of comments) flags[comment] = 1;
-  return flags;
-}
-
-function flagsOfHolders(index: IndexReader, lists: readonly (readonly number[])[]): Uint8Array {
-  const flags = flagsOf(index, []);
-  for (const passages of lists) for (const passage of passages) flags[commentOf(passage)] = 1;
-  return flags;
-}
-
-function flagged(flags: Uint8Array): number[] {
-  const comments: number[] = [];
-  for (let comment = 0; comment < flags.length; comment++) if (flags[comment]) comments.push(comment);
-  return comments;
-}
-
-function keepWhere(flags: Uint8Array, others: Uint8Array, wanted: 0 | 1): void {
-  for (let comment = 0; comment < flags.length; comment++) if (others[comment] !== wanted) flags[comment] = 0;
-}
-
-function dropExcluded(index: IndexReader, flags: Uint8Array, excluded: readonly Term[]): void {
-  for (const term of excluded) for (const passage of index.passagesWith(term)) flags[commentOf(passage)] = 0;
-}
-
-/** Merges into an ascending list those of `passages` that are pages of flagged comments. */
-function withPagesOf(hits: readonly number[], passages: readonly number[], flags: Uint8Array): number[] {
-  const merged: number[] = [];
-  let next = 0;
-  for (const passage of passages) {
-    if (!flags[commentOf(passage)] || isHeading(passage)) continue;
-    while (next < hits.length && hits[next]! < passage) merged.push(hits[next++]!);
-    if (hits[next] === passage) next++;
-    merged.push(passage);
+function holdersOf(index: IndexReader, terms: readonly Postings[]): CommentSet {
+  const holders = new CommentSet(index.highestCommentId());
+  for (const { passages } of terms) {
+    for (let at = 0; at < passages.length; at++) holders.add(commentOf(passages[at]!));
   }
-  while (next < hits.length) merged.push(hits[next++]!);
-  return merged;
+  return holders;
 }
 
-function withLoneHeadings(pages: readonly number[], comments: readonly number[]): number[] {
-  const hits: number[] = [];
+function dropExcluded(index: IndexReader, comments: CommentSet, excluded: readonly Term[]): void {
+  for (const term of excluded) comments.subtract(holdersOf(index, [index.postingsOf(term)]));
+}
+
+/** Merges into an ascending list those of `passages` that are pages of the comments. */
+function withPagesOf(hits: Float64Array, passages: Float64Array, comments: CommentSet): Float64Array {
+  const merged = new Float64Array(hits.length + passages.length);
+  let count = 0;
   let next = 0;
-  for (const comment of comments) {
-    const before = hits.length;
-    while (next < pages.length && pages[next]! < headingOf(comment + 1)) hits.push(pages[next++]!);
-    if (hits.length === before) hits.push(headingOf(comment));
+  for (let at = 0; at < passages.length; at++) {
+    const passage = passages[at]!;
+    if (!comments.has(commentOf(passage)) || isHeading(passage)) continue;
+    while (next < hits.length && hits[next]! <= passage) merged[count++] = hits[next++]!;
+    if (count === 0 || merged[count - 1] !== passage) merged[count++] = passage;
   }
-  return hits;
+  merged.set(hits.subarray(next), count);
+  return merged.subarray(0, count + hits.length - next);
+}
+
+function withLoneHeadings(pages: Float64Array, comments: Uint32Array): Float64Array {
+  const hits = new Float64Array(pages.length + comments.length);
+  let count = 0;
+  let next = 0;
+  for (let at = 0; at < comments.length; at++) {
+    const before = count;
+    const end = headingOf(comments[at]! + 1);
+    while (next < pages.length && pages[next]! < end) hits[count++] = pages[next++]!;
+    if (count === before) hits[count++] = headingOf(comments[at]!);
+  }
+  return hits.subarray(0, count);
 }
 
 /** For a query that requires at least one term. */
 export function findMatches(index: IndexReader, { required, excluded }: Query): Matches {
   const found = new Map<string, FoundTerm>();
-  function passagesWith(term: Term): readonly number[] {
-    if (!found.has(termKey(term))) found.set(termKey(term), { term, passages: index.passagesWith(term) });
-    return found.get(termKey(term))!.passages;
+  function find(term: Term): FoundTerm {
+    if (!found.has(termKey(term))) found.set(termKey(term), { term, ...index.postingsOf(term) });
+    return found.get(termKey(term))!;
   }
 
-  const flags = flagsOf(index, []).fill(1);
-  for (const alternatives of required) {
-    keepWhere(flags, flagsOfHolders(index, alternatives.map(passagesWith)), 1);
-    if (!flags.includes(1)) return { comments: [], hits: [], terms: [] };
+  const matching = holdersOf(index, required[0]?.map(find) ?? []);
+  for (const alternatives of required.slice(1)) {
+    if (!matching.isEmpty()) matching.intersect(holdersOf(index, alternatives.map(find)));
   }
-  dropExcluded(index, flags, excluded);
-  if (index.isFiltered) keepWhere(flags, flagsOf(index, index.inScope(flagged(flags))), 1);
+  dropExcluded(index, matching, excluded);
+  if (index.isFiltered) matching.intersect(index.inScope(matching.ascending()));
 
-  const comments = flagged(flags);
+  const comments = matching.ascending();
   const terms = [...found.values()];
-  const pages = terms.reduce<number[]>((hits, { passages }) => withPagesOf(hits, passages, flags), []);
+  let pages: Float64Array = new Float64Array();
+  for (const { passages } of terms) pages = withPagesOf(pages, passages, matching);
   return { comments, hits: withLoneHeadings(pages, comments), terms };
 }
 
 /** For a query that requires nothing: every comment in scope that holds no excluded term. */
-export function listComments(index: IndexReader, { excluded }: Query): number[] {
-  const flags = flagsOf(index, index.allInScope());
-  dropExcluded(index, flags, excluded);
-  return flagged(flags);
+export function listComments(index: IndexReader, { excluded }: Query): Uint32Array {
+  const comments = index.allInScope();
+  dropExcluded(index, comments, excluded);
+  return comments.ascending();
 }

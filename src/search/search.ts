@@ -6,7 +6,7 @@ import type { Layout } from '../workspace/layout.ts';
 import { type Hit, listedHit, matchedHit, pagesOf } from './hits.ts';
 import { findMatches, listComments } from './matching.ts';
 import { requestOf, type SearchOptions, type SearchRequest } from './options.ts';
-import { newestComments, rank } from './ranking.ts';
+import { hitsIn, newestComments, rank } from './ranking.ts';
 
 export type { Hit, SearchOptions };
 
@@ -41,11 +41,9 @@ function find(index: IndexReader, { query, limit, byComment }: SearchRequest): F
   if (!byComment) {
     return { total: matches.hits.length, comments, hits: ranked.map((id) => matchedHit(index, id, terms)) };
   }
-  const passages = new Map<number, number[]>(ranked.map((id) => [commentOf(id), []]));
-  for (const id of matches.hits) passages.get(commentOf(id))?.push(id);
   const hits = ranked.map((id) => ({
     ...matchedHit(index, id, terms),
-    pages: pagesOf(index, passages.get(commentOf(id)) ?? []),
+    pages: pagesOf(index, [...hitsIn(matches, commentOf(id))]),
   }));
   return { total: comments, comments, hits };
 }

@@ -8,8 +8,6 @@ const SNIPPET_CHARACTERS = 240;
 const LEAD_CHARACTERS = 70;
 const LONGEST_WORD_KEPT_WHOLE = 30;
 const ELLIPSIS = '…';
-// Control characters and direction overrides could redraw or reorder what a terminal shows.
-const BLANKS = /[\s\p{Cc}\p{Bidi_Control}]+/gu;
 
 /** From `start` up to but not including `end`, in UTF-16 code units. */
 export type Range = readonly [start: number, end: number];
@@ -28,7 +26,11 @@ interface Occurrence {
   readonly end: number;
 }
 
-export const oneLine = (text: string): string => text.replaceAll(BLANKS, ' ').trim();
+/** Drops control characters and direction overrides, which could redraw or reorder what a terminal shows. */
+const flattened = (text: string): string =>
+  text.replaceAll(/[\p{Bidi_Control}\ufeff]/gu, '').replaceAll(/[\s\p{Cc}]+/gu, ' ');
+
+export const oneLine = (text: string): string => flattened(text).trim();
 
 function occurrencesOf(term: Term, text: string, located: readonly LocatedWord[]): Occurrence[] {
   const { words, prefix, typed } = term;
@@ -90,7 +92,7 @@ export function snippetOf(passage: string, terms: readonly Term[]): Snippet {
   let copied = from;
   const highlights: [number, number][] = [];
   function copyUpTo(position: number): void {
-    const piece = passage.slice(copied, position).replaceAll(BLANKS, ' ');
+    const piece = flattened(passage.slice(copied, position));
     text += copied === from ? piece.trimStart() : piece;
     copied = position;
   }

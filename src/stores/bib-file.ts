@@ -1,11 +1,21 @@
 // Opens bib.sqlite. It holds users' own work, so a file that cannot be used is never replaced.
 
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { isCorruption, openForReading, openForWriting } from '../../cache/sqlite.ts';
 import { PipelineError } from '../errors.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { BIB_MIGRATIONS } from './bib-schema.ts';
 import { Connection, isLocked, isSchemaMismatch, lockedError } from './connection.ts';
+
+const FOREIGN = 'does not have the tables that pipeline writes';
+
+const unusableError = (layout: Layout, fault: string): PipelineError =>
+  new PipelineError(
+    'damaged-bib',
+    `${layout.bib} ${fault}. It may hold your own items, tags and notes, so it was not replaced.`,
+    'Restore it from a backup, or move it away and run "pipeline build" to make one without them.',
+  );
 
 /** Runs work on the file, and words the failures that a user can act on. */
 export function usingBib<T>(layout: Layout, work: () => T): T {
@@ -13,24 +23,35 @@ export function usingBib<T>(layout: Layout, work: () => T): T {
     return work();
   } catch (error) {
     if (isLocked(error)) throw lockedError(layout.bib);
-    if (!isCorruption(error) && !isSchemaMismatch(error)) throw error;
-    const fault = isCorruption(error) ? 'is damaged' : 'does not have the tables that pipeline writes';
-    throw new PipelineError(
-      'damaged-bib',
-      `${layout.bib} ${fault}. It may hold your own items, tags and notes, so it was not replaced.`,
-      'Restore it from a backup, or move it away and run "pipeline build" to make one without them.',
-    );
+    if (isCorruption(error)) throw unusableError(layout, 'is damaged');
+    throw isSchemaMismatch(error) ? unusableError(layout, FOREIGN) : error;
+  }
+}
+
+/** Tables with no format version are another program's, and even opening them for writing would alter the file. */
+function refuseForeignFile(layout: Layout): void {
+  if (!existsSync(layout.bib)) return;
+  const database = new Database(layout.bib);
+  try {
+    if (database.pragma('user_version', { simple: true }) !== 0) return;
+    if (database.prepare('SELECT 1 FROM sqlite_schema').get()) throw unusableError(layout, FOREIGN);
+  } finally {
+    database.close();
   }
 }
 
 export function openBibForWriting(layout: Layout): Connection {
   mkdirSync(layout.data, { recursive: true });
-  return usingBib(layout, () => new Connection(openForWriting(layout.bib, BIB_MIGRATIONS)));
+  return usingBib(layout, () => {
+    refuseForeignFile(layout);
+    return new Connection(openForWriting(layout.bib, BIB_MIGRATIONS));
+  });
 }
 
 export function openBibForReading(layout: Layout): Connection | undefined {
   return usingBib(layout, () => {
     const database = openForReading(layout.bib, BIB_MIGRATIONS);
+    if (!database) refuseForeignFile(layout);
     return database && new Connection(database);
   });
 }

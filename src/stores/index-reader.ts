@@ -6,12 +6,14 @@ import { openForReading } from '../../cache/sqlite.ts';
 import { suggestion } from '../../graph/nearest.ts';
 import type { IndexedComment, Passage } from '../../rules/index.ts';
 import { PipelineError, usageError } from '../errors.ts';
+import { CommentSet } from '../search/comment-set.ts';
 import type { Filters } from '../search/options.ts';
 import type { Term } from '../search/query.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { openBibForReading } from './bib-file.ts';
 import { Connection } from './connection.ts';
 import { type Condition, conditionOf, needsBib } from './index-filters.ts';
+import { type Postings, readPostings } from './index-postings.ts';
 import { headingOf, INDEX_MIGRATIONS, PASSAGES_PER_COMMENT } from './index-schema.ts';
 import { damagedIndexError, isDamage } from './index-store.ts';
 
@@ -24,6 +26,8 @@ export interface FoundComment extends IndexedComment {
 const ROWS_SCANNED_PER_LOOKUP = 5;
 const NEWEST_FIRST = 'ORDER BY posted DESC, comment, docket';
 const LISTED = '(SELECT value FROM json_each(?))';
+
+const listOf = (ids: Uint32Array): string => `[${ids.join()}]`;
 
 /** Words hold only letters and digits, so nothing in a query can be taken for FTS5's own syntax. */
 const phraseOf = ({ words, prefix }: Term): string => `"${words.join(' ')}"${prefix ? '*' : ''}`;
@@ -61,7 +65,8 @@ export class IndexReader {
     const known = this.#dockets();
     const unknown = filters.dockets.find((id) => !known.includes(id) && !existsSync(layout.docketFolder(id)));
     if (unknown !== undefined) {
-      const remedy = known.length > 0 ? suggestion(unknown, known) : `Run "pipeline build docket:${unknown}".`;
+      const remedy =
+        known.length > 0 ? suggestion(unknown, known) : `Run "pipeline build docket:${unknown}".`;
       throw usageError(`This workspace has no docket "${unknown}".`, remedy);
     }
     const isEveryDocket = known.every((docket) => filters.dockets.includes(docket));
@@ -80,15 +85,19 @@ export class IndexReader {
     return this.#db.value('SELECT passages FROM store') ?? 0;
   }
 
-  /** Ascending, and regardless of scope. */
-  passagesWith(term: Term): number[] {
-    return term.words.length > 0
+  /** Regardless of scope. */
+  postingsOf(term: Term): Postings {
+    const [word, ...more] = term.words;
+    const read = word && more.length === 0 && !term.prefix && readPostings(this.#db, word);
+    if (read) return read;
+    const ids = word
       ? this.#ids('SELECT json_group_array(rowid) FROM words WHERE words MATCH ?', phraseOf(term))
       : this.#ids('SELECT json_group_array(id) FROM passages WHERE instr(text, ?)', term.typed);
+    return { passages: new Float64Array(ids) };
   }
 
   /** BM25, higher being better, of each passage of these comments that holds a term. */
-  scores(terms: readonly Term[], ascendingComments: readonly number[]): Map<number, number> {
+  scores(terms: readonly Term[], ascendingComments: Uint32Array): Map<number, number> {
     const statement = this.#db.statement(
       `SELECT rowid, -bm25(words) FROM words WHERE words MATCH ? AND rowid >= ? AND rowid < ?
        AND rowid / ${PASSAGES_PER_COMMENT} IN ${LISTED}`,
@@ -98,27 +107,23 @@ export class IndexReader {
       // FTS5 narrows its scan only for bounds that are bound as integers.
       BigInt(headingOf(ascendingComments[0] ?? 0)),
       BigInt(headingOf((ascendingComments.at(-1) ?? 0) + 1)),
-      JSON.stringify(ascendingComments),
+      listOf(ascendingComments),
     );
     return new Map(rows as [number, number][]);
   }
 
   /** Includes at least those of the candidates that are in scope, and nothing that is out of it. */
-  inScope(candidates: readonly number[]): number[] {
+  inScope(candidates: Uint32Array): CommentSet {
+    if (candidates.length * ROWS_SCANNED_PER_LOOKUP > this.highestCommentId()) return this.allInScope();
     const { sql, values } = this.#live();
-    const select = 'SELECT json_group_array(id) FROM comments';
-    return candidates.length * ROWS_SCANNED_PER_LOOKUP < this.highestCommentId()
-      ? this.#ids(
-          `${select} NOT INDEXED WHERE id IN ${LISTED} AND ${sql}`,
-          JSON.stringify(candidates),
-          ...values,
-        )
-      : this.allInScope();
+    const select = `SELECT json_group_array(id) FROM comments NOT INDEXED WHERE id IN ${LISTED} AND ${sql}`;
+    return new CommentSet(this.highestCommentId(), this.#ids(select, listOf(candidates), ...values));
   }
 
-  allInScope(): number[] {
+  allInScope(): CommentSet {
     const { sql, values } = this.#live();
-    return this.#ids(`SELECT json_group_array(id) FROM comments WHERE ${sql}`, ...values);
+    const ids = this.#ids(`SELECT json_group_array(id) FROM comments WHERE ${sql}`, ...values);
+    return new CommentSet(this.highestCommentId(), ids);
   }
 
   /** Every comment that is not withdrawn, regardless of scope. Read as far as the caller goes. */
@@ -127,9 +132,9 @@ export class IndexReader {
     return statement.pluck().iterate() as Iterable<number>;
   }
 
-  newestFirst(comments: readonly number[], limit: number): number[] {
+  newestFirst(comments: Uint32Array, limit: number): number[] {
     const sql = `SELECT id FROM comments WHERE id IN ${LISTED} ${NEWEST_FIRST} LIMIT ?`;
-    return this.#db.column(sql, JSON.stringify(comments), Math.min(limit, comments.length));
+    return this.#db.column(sql, listOf(comments), Math.min(limit, comments.length));
   }
 
   unreadAttachmentsInScope(): number {
@@ -152,8 +157,9 @@ export class IndexReader {
     return row && { ...row, ocr: row.ocr === 1 };
   }
 
+  /** Worded so that SQLite does not take the index of dates, which would visit the rows at random. */
   #live(): Condition {
-    return { sql: `NOT withdrawn AND ${this.#scope?.sql ?? 'TRUE'}`, values: this.#scope?.values ?? [] };
+    return { sql: `withdrawn = 0 AND ${this.#scope?.sql ?? 'TRUE'}`, values: this.#scope?.values ?? [] };
   }
 
   /** One JSON array crosses into JavaScript several times faster than a row for each id. */

@@ -1,0 +1,75 @@
+import Database from 'better-sqlite3';
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { Connection } from '../../../src/stores/connection.ts';
+import { readPostings } from '../../../src/stores/index-postings.ts';
+import { INDEX_MIGRATIONS, PASSAGES_PER_COMMENT } from '../../../src/stores/index-schema.ts';
+
+const WORDS = ['a', 'aa', 'aab', 'ab', 'abc', 'abd', 'b', 'ba', 'bab', 'c', 'жук', 'жуки', 'z'.repeat(90)];
+const ABSENT = ['0', 'aaa', 'abb', 'bb', 'жу', 'я'];
+
+function emptyIndex() {
+  const database = new Database(':memory:');
+  for (const migration of INDEX_MIGRATIONS) database.exec(migration as string);
+  return new Connection(database);
+}
+
+const command = (db: Connection, name: string, value: number) =>
+  db.run('INSERT INTO words (words, rank) VALUES (?, ?)', name, BigInt(value));
+
+const text = fc
+  .array(fc.tuple(fc.constantFrom(...WORDS), fc.constantFrom(1, 1, 1, 2, 150)), { maxLength: 6 })
+  .map((runs) => runs.map(([word, times]) => `${word} `.repeat(times)).join(''));
+
+const batch = fc.record({
+  deletes: fc.array(fc.nat(), { maxLength: 8 }),
+  inserts: fc.array(text, { maxLength: 40, size: 'max' }),
+  mergePages: fc.constantFrom(0, 0, 1, 3, -1, -5),
+});
+
+test('agrees with FTS5 across small pages, deletions and merges that are half done', () => {
+  const batches = fc.array(batch, { minLength: 1, maxLength: 25, size: 'max' });
+  const property = fc.property(fc.constantFrom(32, 64, 200, 4050), batches, (pageSize, history) => {
+    const db = emptyIndex();
+    command(db, 'pgsz', pageSize);
+    const live: [bigint, string][] = [];
+    let lastId = 0;
+    for (const { deletes, inserts, mergePages } of history) {
+      db.write(() => {
+        for (const [id, words] of deletes.flatMap((choice) => live.splice(choice % live.length, 1))) {
+          db.run("INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)", id, words);
+        }
+        for (const words of inserts) {
+          lastId += words.length % 3 ? 1 : PASSAGES_PER_COMMENT * 5000;
+          live.push([BigInt(lastId), words]);
+          db.run('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(lastId), words);
+        }
+      });
+      if (mergePages) command(db, 'merge', mergePages);
+      for (const word of [...WORDS, ...ABSENT]) {
+        const expected = db.column('SELECT rowid FROM words WHERE words MATCH ?', word);
+        assert.equal([...readPostings(db, word)!.passages], expected, word);
+      }
+    }
+    db.close();
+  });
+  fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test('says how often each passage holds the word', () => {
+  const db = emptyIndex();
+  db.run("INSERT INTO words (rowid, text) VALUES (1, 'fee fee rule fee'), (2, 'rule'), (3, 'fee')");
+  assert.equal([...readPostings(db, 'fee')!.frequencies!], [3, 1]);
+});
+
+test('declines a format that it does not know', () => {
+  const db = emptyIndex();
+  db.run("INSERT INTO words (rowid, text) VALUES (1, 'fee')");
+  // Deleting with this option set raises the format's version.
+  command(db, 'secure-delete', 1);
+  db.run("INSERT INTO words (words, rowid, text) VALUES ('delete', 1, 'fee')");
+  assert.is(readPostings(db, 'fee'), undefined);
+});
+
+test.run();
