@@ -13,6 +13,8 @@ const ILLEGIBLE = 'has writing that OCR cannot read with confidence, such as han
 // Amounts of writing are lengths, in sides of the page: a full line of type is about 0.5.
 // A signature, a logo and a date stamp together stay below this.
 const STRAY_WRITING = 1;
+// Five lines by hand are a gap however much is typed around them.
+const PARAGRAPH = 2.5;
 // On a page with nothing else, even two or three words count.
 const FEW_WORDS = 0.15;
 
@@ -33,15 +35,18 @@ function covers(word: Box, mark: Box): boolean {
   return x >= word.left && x <= word.left + word.width && y >= word.top && y <= word.top + word.height;
 }
 
+const isGap = (missed: number, all: number): boolean =>
+  missed > PARAGRAPH ||
+  (missed > STRAY_WRITING && missed > all * 0.25) ||
+  (missed > FEW_WORDS && missed > all * 0.75);
+
 async function attempt(engine: Engine, picture: Picture, marks: readonly Box[]): Promise<Attempt> {
   const lines = believable(linesIn(await engine.recognize(picture)));
   const words = lines.flatMap((line) => line.words);
   const unread = marks.filter((mark) => !words.some((word) => covers(word, mark)));
   const amountOf = (boxes: readonly Box[]): number =>
     boxes.reduce((sum, { width }) => sum + width, 0) / Math.sqrt(picture.width * picture.height);
-  const [missed, all] = [amountOf(unread), amountOf(marks)];
-  const illegible = missed > STRAY_WRITING ? missed > all * 0.25 : missed > FEW_WORDS && missed > all * 0.75;
-  return { lines, unread, illegible };
+  return { lines, unread, illegible: isGap(amountOf(unread), amountOf(marks)) };
 }
 
 /** A part of the page around the middle of the unread writing: enough to tell which way is up. */

@@ -1,35 +1,139 @@
-// Word 97-2003 documents. Two libraries share the work, since only one of them finds the letterhead.
+// Word 97-2003 documents: body, notes, text boxes, comments, headers and footers.
+// The offsets are those of Microsoft's [MS-DOC]. The libraries that read it either keep tracked
+// deletions and lose the letterhead, or mistake letter-spaced text for a deletion.
 
-import { createRequire } from 'node:module';
-import { reader as office } from './office.ts';
-import { isDamage, type Reader, unpaged } from './reader.ts';
+import cfb from 'cfb';
+import iconv from 'iconv-lite';
+import {
+  type Budget,
+  type Content,
+  isDamage,
+  loaded,
+  passwordProtected,
+  type Reader,
+  unpaged,
+} from './reader.ts';
+import { isWordless } from './wordless.ts';
 
-type Section = 'getBody' | 'getFootnotes' | 'getEndnotes' | 'getTextboxes' | 'getAnnotations' | 'getHeaders';
-type WordDocument = Record<Section, (options: { filterUnicode: false }) => string>;
+const WORD_97 = 0xa5ec;
+const HEADER = { flags: 0x0a, bodyLength: 0x4c, formatPages: 0xfa, pieceTable: 0x1a2 };
+const FLAG = { encrypted: 0x100, secondTable: 0x200 };
+const FIELD = { start: '\x13', result: '\x14', end: '\x15' };
+const ONE_BYTE_PIECE = 0x4000_0000;
+const PAGE_BYTES = 512;
+const DELETED = 0x0800;
+/** By a property's top three bits. The length of kind 6 is in its first byte. */
+const OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3];
 
-const WordExtractor = createRequire(import.meta.url)('word-extractor') as new () => {
-  extract(bytes: Buffer): Promise<WordDocument>;
-};
-
-const AROUND_BODY: readonly Section[] = ['getTextboxes', 'getAnnotations', 'getHeaders'];
-const EVERYTHING: readonly Section[] = ['getBody', 'getFootnotes', 'getEndnotes', ...AROUND_BODY];
-
-async function paragraphsIn(bytes: Buffer, sections: readonly Section[]): Promise<string[]> {
-  const document = await new WordExtractor().extract(bytes);
-  return sections.flatMap((section) => document[section]({ filterUnicode: false }).split('\n'));
+function streamOf(file: cfb.CFB$Container, name: string): Buffer {
+  const stream = cfb.find(file, `/${name}`);
+  if (!stream) throw new Error(`no ${name} stream`);
+  return Buffer.from(stream.content);
 }
+
+/** The header gives each structure of the table stream as an offset and a length. */
+function structure(main: Buffer, table: Buffer, field: number): Buffer {
+  const start = main.readUInt32LE(field);
+  return table.subarray(start, start + main.readUInt32LE(field + 4));
+}
+
+function saysDeleted(properties: Buffer): boolean {
+  for (let at = 0; at + 2 < properties.length;) {
+    const property = properties.readUInt16LE(at);
+    const operand = properties.readUInt8(at + 2);
+    if (property === DELETED) return (operand & 1) === 1;
+    at += 2 + (OPERAND_BYTES[property >> 13] || 1 + operand);
+  }
+  return false;
+}
+
+/** A copy of the main stream, with zeros in place of the text that is tracked as deleted. */
+function withoutDeletions(main: Buffer, pageList: Buffer): Buffer {
+  const result = Buffer.from(main);
+  const pageCount = Math.floor((pageList.length - 4) / 8);
+  for (let index = 0; index < pageCount; index++) {
+    const start = (pageList.readUInt32LE(4 * (pageCount + 1 + index)) & 0x3f_ffff) * PAGE_BYTES;
+    const page = main.subarray(start, start + PAGE_BYTES);
+    const runs = page.readUInt8(PAGE_BYTES - 1);
+    for (let run = 0; run < runs; run++) {
+      const at = 2 * page.readUInt8(4 * (runs + 1) + run);
+      if (at === 0 || !saysDeleted(page.subarray(at + 1, at + 1 + page.readUInt8(at)))) continue;
+      result.subarray(page.readUInt32LE(4 * run), page.readUInt32LE(4 * run + 4)).fill(0);
+    }
+  }
+  return result;
+}
+
+/** The text lies in pieces, in the order they were typed. */
+function joinPieces(main: Buffer, pieceTable: Buffer, budget: Budget): string {
+  let at = 0;
+  while (pieceTable.readUInt8(at) === 1) at += 3 + pieceTable.readUInt16LE(at + 1);
+  const list = pieceTable.subarray(at + 5);
+  const count = Math.floor((pieceTable.readUInt32LE(at + 1) - 4) / 12);
+  if (count < 1) throw new Error('no pieces');
+  let text = '';
+  for (let index = 0; index < count; index++) {
+    const length = Math.max(0, list.readUInt32LE(4 * index + 4) - list.readUInt32LE(4 * index));
+    const place = list.readUInt32LE(4 * (count + 1) + 8 * index + 2);
+    const narrow = (place & ONE_BYTE_PIECE) !== 0;
+    const start = narrow ? (place - ONE_BYTE_PIECE) / 2 : place;
+    const end = start + length * (narrow ? 1 : 2);
+    if (end > main.length) throw new Error('a piece lies outside the file');
+    budget.spendBytes(end - start);
+    text += iconv.decode(main.subarray(start, end), narrow ? 'windows-1252' : 'utf-16le');
+  }
+  return text;
+}
+
+/* oxlint-disable no-control-regex -- Word marks its structure with control characters */
+
+/** A field is its code and then its result, and either may hold more fields. */
+function withoutFieldCodes(text: string): string {
+  const openFields: ('code' | 'result')[] = [];
+  return text.replaceAll(/[\x13-\x15]|[^\x13-\x15]+/g, (token) => {
+    if (token === FIELD.start) openFields.push('code');
+    else if (token === FIELD.result) openFields.splice(-1, 1, 'result');
+    else if (token === FIELD.end) openFields.pop();
+    else if (!openFields.includes('code')) return token;
+    return '';
+  });
+}
+
+const plainText = (text: string): string =>
+  withoutFieldCodes(text)
+    .replaceAll(/\x07\x07|[\r\f\x0E]/g, '\n\n')
+    .replaceAll('\x07', '\t')
+    .replaceAll('\x1E', '-');
+
+function storiesIn(bytes: Buffer, budget: Budget): { body: string; rest: string } {
+  const file = cfb.parse(bytes);
+  const main = streamOf(file, 'WordDocument');
+  const flags = main.readUInt16LE(HEADER.flags);
+  if (flags & FLAG.encrypted) throw passwordProtected();
+  if (main.readUInt16LE(0) !== WORD_97) throw new Error('an older version of Word');
+  const table = streamOf(file, flags & FLAG.secondTable ? '1Table' : '0Table');
+  const kept = withoutDeletions(main, structure(main, table, HEADER.formatPages));
+  const text = joinPieces(kept, structure(main, table, HEADER.pieceTable), budget);
+  const bodyLength = main.readUInt32LE(HEADER.bodyLength);
+  return { body: plainText(text.slice(0, bodyLength)), rest: plainText(text.slice(bodyLength)) };
+}
+
+const readAsOffice = async (bytes: Buffer, budget: Budget): Promise<Content> =>
+  (await loaded(import('./office.ts'))).reader.read(bytes, budget);
 
 export const reader: Reader = {
   async read(bytes, budget) {
+    let content: Content | undefined;
     try {
-      const { pages, members } = await office.read(bytes, budget);
-      const body = pages[0]?.text ?? '';
-      const around = await paragraphsIn(bytes, AROUND_BODY).catch(() => []);
-      const missed = new Set(around.filter((paragraph) => !body.includes(paragraph.trim())));
-      return { ...unpaged([body, ...missed].join('\n\n')), members };
+      const { body, rest } = storiesIn(bytes, budget);
+      content = unpaged(`${body}\n\n${rest}`);
+      // Only the second reader can get at the pictures.
+      return isWordless(body)
+        ? { ...content, members: (await readAsOffice(bytes, budget)).members }
+        : content;
     } catch (error) {
       if (!isDamage(error)) throw error;
-      return unpaged((await paragraphsIn(bytes, EVERYTHING)).join('\n\n'));
+      return content ?? readAsOffice(bytes, budget);
     }
   },
 };

@@ -4,22 +4,21 @@ import { decompressRTF } from '@kenjiuno/decompressrtf';
 import msgreader, { type FieldsData } from '@kenjiuno/msgreader';
 import { htmlToText } from './html-text.ts';
 import { isSignature, mailbox, messageText } from './message.ts';
-import { type Budget, loaded, type Reader, unpaged } from './reader.ts';
+import { type Reader, unpaged } from './reader.ts';
+import { reader as rtf } from './rtf.ts';
 import { decodeText } from './text.ts';
 
 const MsgReader = msgreader.default;
 
-async function bodyOf({ body, bodyHtml, html, compressedRtf }: FieldsData, budget: Budget): Promise<string> {
+function bodyOf({ body, bodyHtml, html, compressedRtf }: FieldsData): string {
   if (body?.trim()) return body;
   const markup = bodyHtml ?? (html && decodeText(Buffer.from(html)));
   if (markup || !compressedRtf) return htmlToText(markup ?? '');
-  const { reader: office } = await loaded(import('./office.ts'));
-  const { pages } = await office.read(Buffer.from(decompressRTF([...compressedRtf])), budget);
-  return pages[0]?.text ?? '';
+  return rtf.read(Buffer.from(decompressRTF([...compressedRtf]))).pages[0]?.text ?? '';
 }
 
 export const reader: Reader = {
-  async read(bytes, budget) {
+  read(bytes, budget) {
     const file = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
     file.parserConfig = { ansiEncoding: 'windows-1252' };
     const message = file.getFileData();
@@ -44,7 +43,7 @@ export const reader: Reader = {
         return Buffer.from(content);
       },
     }));
-    const text = messageText(headers, await bodyOf(message, budget));
+    const text = messageText(headers, bodyOf(message));
     return { ...unpaged(text), members: members.filter(({ name }) => !isSignature(name)) };
   },
 };

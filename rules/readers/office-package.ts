@@ -1,4 +1,4 @@
-// The XML parts of a DOCX or PPTX file, and the links between them.
+// The XML parts of a zipped office file, and the links between them.
 
 import { posix } from 'node:path';
 import { SaxesParser } from 'saxes';
@@ -20,6 +20,9 @@ export interface Link {
   readonly part: string;
 }
 
+export const partsOf = (links: readonly Link[], kind: string): string[] =>
+  links.filter((link) => link.kind === kind).map(({ part }) => part);
+
 export class OfficePackage {
   readonly #zip: ZipArchive;
   readonly #budget: Budget;
@@ -30,6 +33,10 @@ export class OfficePackage {
     this.#budget = budget;
     this.#entries = new Map(this.#zip.entries.map((entry) => [entry.name.toLowerCase(), entry]));
     budget.expectBytes(this.#zip.unpackedSize);
+  }
+
+  get parts(): string[] {
+    return this.#zip.entries.map(({ name }) => name);
   }
 
   has(part: string): boolean {

@@ -1,4 +1,4 @@
-// The office formats that the anydoc library reads: RTF, spreadsheets, OpenDocument and old PowerPoint.
+// The rarer office formats (XLS, PPT, ODS, ODP), and a second try at others, through the anydoc library.
 
 import { type Block, type Document, type Inline, type List, toDocument } from '@firecrawl/anydoc';
 import { type Budget, type Content, passwordProtected, type Reader, unpaged, Unreadable } from './reader.ts';

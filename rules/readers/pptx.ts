@@ -2,36 +2,12 @@
 
 import { OfficePackage } from './office-package.ts';
 import type { Member, RawPage, Reader } from './reader.ts';
-import { paragraphsText, TextFlow } from './text-flow.ts';
+import { paragraphsText } from './text-flow.ts';
 import { isWordless } from './wordless.ts';
+import { DRAWING, textOfPart } from './xml-text.ts';
 
 const DECK = 'ppt/presentation.xml';
-const BLOCKS = new Map([
-  ['a:p', 'paragraph'],
-  ['a:tr', 'row'],
-  ['a:tc', 'cell'],
-] as const);
 const WITH_SLIDE = new Set(['diagramData', 'chart', 'notesSlide']);
-
-function textOf(file: OfficePackage, part: string): string {
-  const flow = new TextFlow();
-  const blockOf = (tag: string): 'paragraph' | 'row' | 'cell' | undefined => BLOCKS.get(tag as 'a:p');
-  let inText = false;
-  file.parse(part, {
-    open(tag) {
-      const block = blockOf(tag);
-      if (block) flow.open(block);
-      if (tag === 'a:br') flow.write('\n');
-      inText = tag === 'a:t';
-    },
-    close(tag) {
-      if (blockOf(tag)) flow.close();
-      inText = false;
-    },
-    text: (text) => inText && flow.write(text),
-  });
-  return flow.text();
-}
 
 /** In the order shown, which need not be that of their names. */
 function slidesOf(file: OfficePackage): string[] {
@@ -53,13 +29,15 @@ export const reader: Reader = {
     const pictures = new Map<string, Member>();
     const pages = slides.map((slide, index): RawPage => {
       const links = file.linksOf(slide);
-      const own = textOf(file, slide);
+      const own = textOfPart(file, slide, DRAWING);
       for (const { kind, part } of isWordless(own) ? links : []) {
         if (kind !== 'image' || pictures.has(part)) continue;
         const picture = file.member(part);
         pictures.set(part, { ...picture, name: `slide ${index + 1}/${picture.name}` });
       }
-      const linked = links.filter(({ kind }) => WITH_SLIDE.has(kind)).map(({ part }) => textOf(file, part));
+      const linked = links
+        .filter(({ kind }) => WITH_SLIDE.has(kind))
+        .map(({ part }) => textOfPart(file, part, DRAWING));
       return { number: index + 1, text: paragraphsText([own, ...linked]) };
     });
     return { pages, members: [...pictures.values()] };

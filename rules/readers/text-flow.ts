@@ -1,6 +1,6 @@
 // Lays out nested paragraphs, table rows and cells as plain text.
 
-type BlockKind = 'paragraph' | 'row' | 'cell';
+export type BlockKind = 'paragraph' | 'row' | 'cell';
 
 interface Block {
   readonly kind: BlockKind | 'document';
@@ -30,12 +30,10 @@ function textOf({ kind, text, children }: Block): string {
 }
 
 export class TextFlow {
-  sawParagraph = false;
   readonly #outer: Block[] = [];
   #block: Block = { kind: 'document', text: '', children: [] };
 
   open(kind: BlockKind): void {
-    this.sawParagraph ||= kind === 'paragraph';
     this.#outer.push(this.#block);
     this.#block = { kind, text: '', children: [] };
   }

@@ -4,4 +4,4 @@
 const MOST_INCIDENTAL_CHARS = 200;
 
 export const isWordless = (text: string): boolean =>
-  text.replaceAll(/\s+/g, '').length <= MOST_INCIDENTAL_CHARS;
+  text.slice(0, 100_000).replaceAll(/\s+/g, '').length <= MOST_INCIDENTAL_CHARS;

@@ -1,0 +1,33 @@
+// OpenDocument text: body, tables, text boxes, notes, comments, headers and footers.
+
+import { OfficePackage } from './office-package.ts';
+import { passwordProtected, type Reader, unpaged } from './reader.ts';
+import { type Dialect, textOfPart } from './xml-text.ts';
+import { isWordless } from './wordless.ts';
+
+const ODT: Dialect = {
+  blocks: {
+    'text:p': 'paragraph',
+    'text:h': 'paragraph',
+    'table:table-row': 'row',
+    'table:table-cell': 'cell',
+  },
+  texts: ['text:p', 'text:h'],
+  signs: { 'text:s': ' ', 'text:tab': '\t', 'text:line-break': '\n' },
+  skipped: ['text:tracked-changes', 'text:note-citation', 'dc:creator', 'dc:date', 'svg:title', 'svg:desc'],
+};
+
+const MANIFEST = 'META-INF/manifest.xml';
+
+export const reader: Reader = {
+  read(bytes, budget) {
+    const file = new OfficePackage(bytes, budget);
+    if (file.has(MANIFEST) && file.member(MANIFEST).bytes().includes('encryption-data')) {
+      throw passwordProtected();
+    }
+    const body = textOfPart(file, 'content.xml', ODT);
+    const margins = file.has('styles.xml') ? textOfPart(file, 'styles.xml', ODT) : '';
+    const pictures = isWordless(body) ? file.parts.filter((part) => /^Pictures\/./.test(part)) : [];
+    return { ...unpaged(`${body}\n\n${margins}`), members: pictures.map((part) => file.member(part)) };
+  },
+};

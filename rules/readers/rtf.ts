@@ -1,0 +1,151 @@
+// Rich Text Format: body, tables, text boxes, notes, headers and footers, without tracked deletions.
+
+import iconv from 'iconv-lite';
+import { type Member, type Reader, unpaged } from './reader.ts';
+import { isWordless } from './wordless.ts';
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+
+const NOT_TEXT = words(
+  'fonttbl colortbl stylesheet info fldinst objdata nonshppict shprslt sp listtable listoverridetable xe tc revtbl',
+);
+/** Text that is placed after the body, so as not to split the sentence it hangs on. */
+const ASIDES = words(
+  'footnote annotation shptxt header headerl headerr headerf footer footerl footerr footerf',
+);
+/** Groups marked with a star are skipped, except for these and the asides. */
+const WANTED = words('shpinst shppict');
+
+// prettier-ignore
+const SIGNS = new Map(
+  Object.entries({
+    par: '\n\n', sect: '\n\n', page: '\n\n', row: '\n\n', nestrow: '\n\n', '\n': '\n\n', '\r': '\n\n',
+    line: '\n', tab: '\t', cell: '\t', nestcell: '\t', '~': ' ', emspace: ' ', enspace: ' ', _: '-',
+    emdash: '—', endash: '–', bullet: '•', lquote: '‘', rquote: '’', ldblquote: '“', rdblquote: '”',
+    '\\': '\\', '{': '{', '}': '}',
+  }),
+);
+
+/** A font's character set, where it overrides the document's code page. */
+// prettier-ignore
+const CODE_PAGES: Readonly<Record<number, number>> = {
+  77: 10_000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
+  177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250,
+};
+
+// A control word with its number, an escaped byte, a control sign, a brace, or plain text.
+const TOKEN = /\\([a-zA-Z]+)(-?\d+)? ?|\\'([\da-fA-F]{2})|\\([^])|([{}])|([^\\{}\r\n]+)/g;
+
+/** What a group inherits from the one around it. */
+interface State {
+  /** Where text goes. Undefined where it is not the document's. */
+  sink: string[] | undefined;
+  /** A picture's bytes, in hexadecimal, go here. */
+  picture: string[] | undefined;
+  deleted: boolean;
+  font: number;
+  /** How many characters after a Unicode escape repeat it for older programs. */
+  fallbackLength: number;
+}
+
+class RtfParser {
+  readonly body: string[] = [];
+  readonly asides: string[][] = [];
+  readonly pictures: string[][] = [];
+  readonly #outer: State[] = [];
+  readonly #fontCodePages = new Map<number, number | undefined>();
+  #state: State = { sink: this.body, picture: undefined, deleted: false, font: 0, fallbackLength: 1 };
+  #codePage = 1252;
+  /** Bytes are decoded in runs, because one character may take two. */
+  #undecoded = '';
+  #toSkip = 0;
+  #starred = false;
+
+  parse(source: string): void {
+    const tokens = new RegExp(TOKEN);
+    for (let token = tokens.exec(source); token; token = tokens.exec(source)) {
+      const [, word, number, hex, sign, brace, text] = token;
+      if (hex || text) {
+        this.#take(text ?? String.fromCharCode(Number.parseInt(hex ?? '', 16)));
+        continue;
+      }
+      this.#decode();
+      if (brace === '{') this.#outer.push({ ...this.#state });
+      else if (brace) this.#state = this.#outer.pop() ?? this.#state;
+      else if (word !== 'bin') this.#obey(word ?? sign ?? '', Number(number ?? 1));
+      else {
+        const start = tokens.lastIndex;
+        tokens.lastIndex += Math.max(0, Number(number ?? 0));
+        this.#state.picture?.push(
+          Buffer.from(source.slice(start, tokens.lastIndex), 'latin1').toString('hex'),
+        );
+      }
+      if (brace) this.#toSkip = 0;
+      if (brace === '}' && this.#outer.length === 0) return;
+    }
+    this.#decode();
+  }
+
+  get cutShort(): boolean {
+    return this.#outer.length > 0;
+  }
+
+  #take(bytes: string): void {
+    if (this.#state.picture) this.#state.picture.push(bytes);
+    else if (this.#state.sink) this.#undecoded += bytes.slice(this.#toSkip);
+    this.#toSkip = Math.max(0, this.#toSkip - bytes.length);
+  }
+
+  #decode(): void {
+    if (!this.#undecoded) return;
+    const codePage = this.#fontCodePages.get(this.#state.font) ?? this.#codePage;
+    const named = codePage === 10_000 ? 'macintosh' : `cp${codePage}`;
+    const encoding = iconv.encodingExists(named) ? named : 'cp1252';
+    this.#write(iconv.decode(Buffer.from(this.#undecoded, 'latin1'), encoding));
+    this.#undecoded = '';
+  }
+
+  #write(text: string): void {
+    if (!this.#state.deleted) this.#state.sink?.push(text);
+  }
+
+  #obey(word: string, value: number): void {
+    const state = this.#state;
+    const starred = this.#starred;
+    this.#starred = word === '*';
+    if (ASIDES.has(word) && state.sink) this.asides.push((state.sink = []));
+    else if (NOT_TEXT.has(word) || (starred && !WANTED.has(word))) {
+      state.sink = state.picture = undefined;
+    } else if (word === 'pict' && state.sink) this.pictures.push((state.picture = []));
+    else if (word === 'deleted') state.deleted = value !== 0;
+    else if (word === 'plain') state.deleted = false;
+    else if (word === 'ansicpg') this.#codePage = value;
+    else if (word === 'mac') this.#codePage = 10_000;
+    else if (word === 'f') state.font = value;
+    else if (word === 'fcharset') this.#fontCodePages.set(state.font, CODE_PAGES[value]);
+    else if (word === 'uc') state.fallbackLength = Math.max(0, value);
+    else if (word === 'u') {
+      this.#write(String.fromCharCode(value & 0xffff));
+      this.#toSkip = state.fallbackLength;
+    } else this.#write(SIGNS.get(word) ?? '');
+  }
+}
+
+const pictureMember = (hex: readonly string[], index: number): Member => ({
+  name: `picture ${index + 1}`,
+  bytes: () => Buffer.from(hex.join('').replaceAll(/\s+/g, ''), 'hex'),
+});
+
+export const reader = {
+  read(bytes: Buffer) {
+    const parser = new RtfParser();
+    parser.parse(bytes.toString('latin1'));
+    const body = parser.body.join('');
+    const asides = new Set(parser.asides.map((aside) => aside.join('').trim()));
+    return {
+      ...unpaged([body, ...asides].join('\n\n')),
+      members: isWordless(body) ? parser.pictures.map(pictureMember) : [],
+      gaps: parser.cutShort ? [{ reason: 'ends before the document does; get a new copy' }] : [],
+    };
+  },
+} satisfies Reader;
