@@ -1,6 +1,78 @@
 // Where and when a comment's record and files came from. Rules never see it.
 
-export interface Provenance {
-  readonly source: string;
+export type RecordSource = 'mirror' | 'api' | 'csv';
+export type FileSource = 'mirror' | 'download';
+
+/** What one source's copy of a record says about itself. It decides which of two copies is better. */
+export interface Origin {
+  readonly source: RecordSource;
+  /** The mirror's key, the API's path, or the export's path in the workspace. */
+  readonly location: string;
+  /** When the agency last changed the comment. An export does not say. */
+  readonly modified?: string;
+  /** The same, as the API's list gave it. */
+  readonly listed?: string;
+  /** The number of the mirror's copy: 2 for `ID(2).json`. */
+  readonly revision?: number;
+  /** The newest posting in an export, which was therefore made no earlier. */
+  readonly exported?: string;
+  /** When the export's file was saved. Orders two exports with the same newest posting. */
+  readonly saved?: string;
+  /** What the copy is known to leave out, such as "its text". */
+  readonly lacks?: string;
+}
+
+/** A file as its record declares it. */
+export interface FileDeclaration {
+  readonly url?: string;
+  readonly size?: number;
+  readonly modified?: string;
+}
+
+/** The bytes that a source gave. Other bytes under that name are the user's. */
+export interface SuppliedFile {
+  readonly source: FileSource;
+  readonly sha256: string;
+  readonly size: number;
+  readonly etag?: string;
   readonly fetchedAt: string;
+}
+
+export interface FileProvenance extends FileDeclaration {
+  readonly supplied?: SuppliedFile;
+  /** The agency has replaced the file since it was supplied. */
+  readonly outdated?: boolean;
+}
+
+export interface Provenance extends Origin {
+  readonly fetchedAt: string;
+  /** Of the record as it was written, so that a user's edit shows. */
+  readonly recordSha256?: string;
+  /** The comment was withdrawn, and the agency has posted it again. */
+  readonly reinstated?: boolean;
+  readonly files?: Readonly<Record<string, FileProvenance>>;
+}
+
+const SOURCE_NAMES: Record<RecordSource | FileSource, string> = {
+  mirror: 'the mirror',
+  api: 'the regulations.gov API',
+  csv: 'a bulk download',
+  download: 'the downloads host',
+};
+
+function describeFile(name: string, { supplied, outdated }: FileProvenance): string {
+  if (!supplied) return `${name}: declared, and not supplied by any source`;
+  const replaced = outdated ? '; the agency has since replaced it' : '';
+  return `${name}: from ${SOURCE_NAMES[supplied.source]}, fetched ${supplied.fetchedAt}${replaced}`;
+}
+
+/** One line for the record, and one for each declared file. */
+export function describeProvenance(provenance: Provenance | undefined): string[] {
+  if (!provenance) return ['record: your own'];
+  const { source, location, fetchedAt, modified, files = {} } = provenance;
+  const changed = modified ? `; the agency last changed it ${modified}` : '';
+  return [
+    `record: from ${SOURCE_NAMES[source] ?? source} (${location}), fetched ${fetchedAt}${changed}`,
+    ...Object.entries(files).map(([name, file]) => describeFile(name, file)),
+  ];
 }

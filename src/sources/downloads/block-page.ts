@@ -1,0 +1,21 @@
+// Tells a firewall's page from the file that was asked for.
+
+import type { FileDeclaration } from '../provenance.ts';
+import type { Staged } from '../store/staging.ts';
+
+const LARGEST_BLOCK_PAGE_BYTES = 200_000;
+const MARKUP = /^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|\?xml|error)/i;
+const REFUSAL =
+  /request blocked|request could not be satisfied|access ?denied|request access|403 forbidden|captcha|just a moment/i;
+
+export const saysBlocked = (page: string): boolean => /request blocked|could not be satisfied/i.test(page);
+
+/** Markup alone proves nothing: people upload HTML, and Word saves it under the name `.doc`. */
+export function isBlockPage({ head, size }: Staged, declared: FileDeclaration): boolean {
+  if (size === declared.size || size > LARGEST_BLOCK_PAGE_BYTES) return false;
+  return MARKUP.test(head) && REFUSAL.test(head);
+}
+
+/** A page where the name promises a format that is never markup. */
+export const isPageInDisguise = (path: string, { head }: Staged): boolean =>
+  /\.(pdf|docx|xlsx|pptx|jpe?g|png|gif|tiff?|zip)$/i.test(path) && MARKUP.test(head);

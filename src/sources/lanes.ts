@@ -1,0 +1,59 @@
+// Runs work over a stream of items, a few at a time, without holding the stream in memory.
+
+import { setImmediate } from 'node:timers/promises';
+
+/** Work on disk never waits, so it has to give signals and timers their turn. */
+const LONGEST_TURN_MS = 20;
+
+let turnStartedMs = 0;
+
+export async function shareEventLoop(signal: AbortSignal): Promise<void> {
+  if (performance.now() - turnStartedMs > LONGEST_TURN_MS) {
+    await setImmediate();
+    turnStartedMs = performance.now();
+  }
+  signal.throwIfAborted();
+}
+
+export interface LaneOptions {
+  readonly lanes: number;
+  readonly signal: AbortSignal;
+  /** Once true, no further item is started. */
+  readonly until?: () => boolean;
+}
+
+/** After an error, lets the started items end and then throws it, so that nothing writes afterwards. */
+export async function inLanes<Item>(
+  items: Iterable<Item> | AsyncIterable<Item>,
+  { lanes, signal, until }: LaneOptions,
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
+  const errors: unknown[] = [];
+  let running = 0;
+  let wake = (): void => {};
+  const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
+  try {
+    for await (const item of items) {
+      await shareEventLoop(signal);
+      if (errors.length > 0 || until?.()) break;
+      running += 1;
+      void work(item)
+        .catch((error: unknown) => errors.push(error))
+        .finally(() => {
+          running -= 1;
+          wake();
+        });
+      if (running >= lanes) await oneEnds();
+    }
+  } finally {
+    while (running > 0) await oneEnds();
+  }
+  if (errors.length > 0) throw errors[0];
+}
+
+/** Like `Promise.all`, but waits for every task before it throws. */
+export async function allEnded(tasks: readonly Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(tasks)) {
+    if (result.status === 'rejected') throw result.reason;
+  }
+}

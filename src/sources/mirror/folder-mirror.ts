@@ -1,0 +1,104 @@
+// A mirror on disk: a copy of the bucket, or the output of mirrulations-fetch.
+
+import { closeSync, opendirSync, openSync, readSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { configError } from '../../errors.ts';
+import { shareEventLoop } from '../lanes.ts';
+import type { ListedObject } from '../store/ledger.ts';
+import type { Chunks } from '../store/staging.ts';
+import { isFolder } from '../targets.ts';
+import { folderKey, type Mirror, type MirrorFolderName } from './mirror.ts';
+
+const BATCH_OBJECTS = 500;
+const CHUNK_BYTES = 2 ** 20;
+
+export class FolderMirror implements Mirror {
+  readonly isRemote = false;
+  /** Copying never waits, but a file that the mirror lacks is downloaded. */
+  readonly lanes = 8;
+  private readonly root: string;
+  private readonly signal: AbortSignal;
+  private readonly located = new Map<string, string | undefined>();
+
+  constructor(root: string, signal: AbortSignal) {
+    if (!isFolder(root)) {
+      throw configError(
+        `The mirror folder ${root} does not exist.`,
+        'Set PIPELINE_MIRROR, or sources.mirror in the config, to a folder, a URL or "off".',
+      );
+    }
+    this.root = root;
+    this.signal = signal;
+  }
+
+  async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
+    const path = this.locate(docket, folder);
+    if (!path) return;
+    const directory = opendirSync(path, { bufferSize: BATCH_OBJECTS });
+    let batch: ListedObject[] = [];
+    try {
+      for (let entry = directory.readSync(); entry; entry = directory.readSync()) {
+        const { name } = entry;
+        const stat = name.startsWith(prefix) && statSync(`${path}/${name}`, { throwIfNoEntry: false });
+        if (!stat || !stat.isFile()) continue;
+        batch.push({
+          folder,
+          name,
+          size: stat.size,
+          version: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}`,
+        });
+        if (batch.length < BATCH_OBJECTS) continue;
+        yield batch;
+        batch = [];
+        await shareEventLoop(this.signal);
+      }
+    } finally {
+      directory.closeSync();
+    }
+    yield batch;
+  }
+
+  read<Result>(
+    docket: string,
+    object: ListedObject,
+    consume: (chunks: Chunks) => Promise<Result>,
+  ): Promise<Result> {
+    return consume(
+      this.chunks(join(this.locate(docket, object.folder) ?? this.root, object.name), object.size),
+    );
+  }
+
+  private async *chunks(path: string, expectedBytes: number): AsyncGenerator<Uint8Array> {
+    const descriptor = openSync(path, 'r');
+    try {
+      for (let total = 0; ;) {
+        // One byte more than is expected shows a file that has grown.
+        const buffer = Buffer.allocUnsafe(Math.min(Math.max(expectedBytes - total, 0) + 1, CHUNK_BYTES));
+        const bytes = readSync(descriptor, buffer);
+        if (bytes === 0) return;
+        yield buffer.subarray(0, bytes);
+        total += bytes;
+        if (total > expectedBytes) return;
+        await shareEventLoop(this.signal);
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** People point at any level of either layout, down to the docket's own folder. */
+  private locate(docket: string, folder: MirrorFolderName): string | undefined {
+    const key = folderKey(docket, folder);
+    if (!this.located.has(key)) {
+      const levels = key.split('/');
+      const fetched = ['raw-data', ...levels.slice(folder === 'comments_attachments' ? -2 : -1)];
+      const candidates = [
+        ...[0, 1, 2, 3].map((skipped) => levels.slice(skipped)),
+        [docket, ...fetched],
+        ...(basename(this.root) === docket ? [fetched] : []),
+      ];
+      this.located.set(key, candidates.map((parts) => join(this.root, ...parts)).find(isFolder));
+    }
+    return this.located.get(key);
+  }
+}

@@ -1,0 +1,45 @@
+// What a pull needs from a Mirrulations mirror, and how the mirror names its objects.
+
+import { agencyOf } from '../names.ts';
+import type { ListedObject } from '../store/ledger.ts';
+import type { Chunks } from '../store/staging.ts';
+
+export type MirrorFolderName = ListedObject['folder'];
+
+export interface Mirror {
+  readonly isRemote: boolean;
+  /** How many comments are worth fetching at once. */
+  readonly lanes: number;
+  /** The objects in one of a docket's folders whose names start with `prefix`, in batches. */
+  list(docket: string, folder: MirrorFolderName, prefix: string): AsyncIterable<readonly ListedObject[]>;
+  read<Result>(
+    docket: string,
+    object: ListedObject,
+    consume: (chunks: Chunks) => Promise<Result>,
+  ): Promise<Result>;
+}
+
+export function folderKey(docket: string, folder: MirrorFolderName): string {
+  const half = folder === 'comments_attachments' ? 'binary' : 'text';
+  return `raw-data/${agencyOf(docket)}/${docket}/${half}-${docket}/${folder}`;
+}
+
+export interface RecordName {
+  readonly id: string;
+  /** Zero for `ID.json`, which is the oldest copy. */
+  readonly revision: number;
+  /** The mirror's own fetch failed. It does not mean that the comment is withdrawn. */
+  readonly isTombstone: boolean;
+}
+
+export function parseRecordName(name: string): RecordName | undefined {
+  const [, id, suffixes = '', ending] = /^([^.].*?)((?:\(\d+\))*)(\.json|_UNAVAILABLE)$/.exec(name) ?? [];
+  if (!id) return undefined;
+  // An old bug stacked the numbers, as in ID(1)(2).json.
+  const revision = Number(/(\d+)\)$/.exec(suffixes)?.[1] ?? 0);
+  return { id, revision, isTombstone: ending !== '.json' };
+}
+
+/** The id of the comment that a stored file belongs to. */
+export const ownerOfFile = (name: string): string | undefined =>
+  (/^([^.].*?)_(?:attachment_\d|content\.)/.exec(name) ?? /^([^.].*-\d+)_/.exec(name))?.[1];

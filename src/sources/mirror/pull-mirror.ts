@@ -1,0 +1,156 @@
+// Pulls a docket from the mirror: lists it whole, and fetches only the objects that are new or changed.
+
+import { documentOf, lineIn, parseJson, readComment, readDetail } from '../api/responses.ts';
+import { type CommentCopy, declareUploads, groupIntoUploads } from '../copy.ts';
+import { SourceFault } from '../fault.ts';
+import { readBody } from '../http/service.ts';
+import { allEnded, inLanes, shareEventLoop } from '../lanes.ts';
+import { isSafeFileName, isSafeId, quoted } from '../names.ts';
+import type { DocketPull } from '../store/docket-pull.ts';
+import type { GapDetails } from '../store/gap-book.ts';
+import { type ListedObject, seenToken } from '../store/ledger.ts';
+import { Visit } from '../store/visit.ts';
+import { folderKey, type Mirror, type MirrorFolderName, ownerOfFile, parseRecordName } from './mirror.ts';
+
+/** The longest comments are a few hundred kB. */
+const LARGEST_RECORD_BYTES = 32 * 2 ** 20;
+/** Up to this many named comments are each listed by their own prefix. */
+const MOST_PREFIXES = 10;
+
+const REMEDY = 'Build with REGULATIONS_GOV_API_KEY set to fetch it from the API.';
+
+const UNAVAILABLE: GapDetails = {
+  status: 'missing',
+  reason: `The mirror could not fetch this comment. ${REMEDY}`,
+};
+
+/** Gives nothing for an object that is not JSON. */
+export async function readJson(mirror: Mirror, docket: string, object: ListedObject): Promise<unknown> {
+  if (object.size === 0 || object.size > LARGEST_RECORD_BYTES) return undefined;
+  const bytes = await mirror.read(docket, object, readBody);
+  const json = parseJson(bytes);
+  if (json !== undefined || bytes.length === object.size) return json;
+  throw new SourceFault('The mirror sent a record of another size than it listed.');
+}
+
+/** Old records do not list their attachments, but the files stored beside them do. */
+function withStoredFiles(copy: CommentCopy, { id, objects }: Visit): CommentCopy {
+  if (copy.fields.attachments) return copy;
+  const renditions = objects
+    .filter(({ folder }) => folder === 'comments_attachments')
+    .map(({ name }) => ({ name: name.slice(id.length + 1) }))
+    .filter(({ name }) => isSafeFileName(name));
+  if (renditions.length === 0) return copy;
+  const { attachments, files } = declareUploads(groupIntoUploads(renditions));
+  return { fields: { ...copy.fields, attachments }, files, origin: { ...copy.origin, lacks: undefined } };
+}
+
+/** Offers the comment the mirror's copies that it has not seen, and then settles its files. */
+export async function settleFromMirror(visit: Visit): Promise<void> {
+  const { docket, id, objects, seen, held } = visit;
+  const { mirror } = docket.session;
+  const records = objects
+    .flatMap((object) => {
+      const name = object.folder === 'comments' && parseRecordName(object.name);
+      return name ? [{ object, ...name }] : [];
+    })
+    .toSorted((a, b) => a.revision - b.revision);
+  const isUndeclared = ({ folder, name }: ListedObject): boolean =>
+    folder === 'comments_attachments' && !held?.provenance.files?.[name.slice(id.length + 1)];
+  const hasNewFile = objects.some((object) => isUndeclared(object) && !seen.has(seenToken(object)));
+
+  const copies: CommentCopy[] = [];
+  // Only the newest object matters here: a bad one may hide an edit until a good one follows it.
+  let damage =
+    docket.gaps.find(id, 'mirror')?.status === 'failed' ? docket.gaps.find(id, 'mirror') : undefined;
+  const newest = records.findLast(({ isTombstone }) => !isTombstone);
+  for (const { object, revision, isTombstone } of records) {
+    if (!mirror || isTombstone || (seen.has(seenToken(object)) && !hasNewFile)) continue;
+    const location = `${folderKey(docket.id, 'comments')}/${object.name}`;
+    const copy = readComment(await readJson(mirror, docket.id, object), id, {
+      source: 'mirror',
+      location,
+      revision,
+    });
+    if (copy) copies.push(withStoredFiles(copy, visit));
+    if (object !== newest?.object) continue;
+    const reason = `The mirror's ${object.name} is not a readable record of this comment. ${REMEDY}`;
+    damage = copy ? undefined : { id, file: null, pages: [], topic: 'mirror', status: 'failed', reason };
+  }
+  if (records.length > 0) {
+    const onlyTombstones = !newest && !held && !visit.edited;
+    docket.gaps.set(id, 'mirror', null, damage ?? (onlyTombstones ? UNAVAILABLE : undefined));
+  }
+  for (const object of objects) seen.add(seenToken(object));
+  await visit.settle(copies);
+}
+
+async function listComments(mirror: Mirror, docket: DocketPull, folder: MirrorFolderName): Promise<void> {
+  const { only, session } = docket;
+  for (const prefix of only && only.size <= MOST_PREFIXES ? only : ['']) {
+    for await (const batch of mirror.list(docket.id, folder, prefix)) {
+      for (const object of batch) {
+        const id = folder === 'comments' ? parseRecordName(object.name)?.id : ownerOfFile(object.name);
+        if (id === undefined || (only && !only.has(id))) continue;
+        if (folder === 'comments') docket.known = true;
+        if (isSafeId(id)) session.ledger.addObject(docket.id, id, object);
+        else if (folder === 'comments') {
+          const reason = `The mirror's ${quoted(object.name)} is not named for a comment, so it is left out.`;
+          docket.gaps.set(docket.id, 'mirror', encodeURIComponent(object.name), { status: 'failed', reason });
+        }
+      }
+    }
+  }
+}
+
+/** Takes in the docket's own record, or its documents. */
+async function readDescriptions(mirror: Mirror, docket: DocketPull, folder: MirrorFolderName): Promise<void> {
+  const { ledger, request } = docket.session;
+  const { title, documents } = docket.record;
+  const isHeld = folder === 'docket' ? title !== null : documents.length > 0;
+  const noted: [string, string][] = [];
+  const titles: { modified: string; title: string | null | undefined }[] = [];
+  for await (const batch of mirror.list(docket.id, folder, '')) {
+    const records = batch.filter(({ name }) => parseRecordName(name)?.isTombstone === false);
+    await inLanes(records, { lanes: Math.min(mirror.lanes, 32), signal: request.signal }, async (object) => {
+      const note = `${folder}/${object.name}`;
+      docket.known = true;
+      if (isHeld && !request.force && ledger.note(docket.id, note) === object.version) return;
+      const item = readDetail(await readJson(mirror, docket.id, object));
+      if (item && folder === 'documents') docket.takeDocument(documentOf(item), item.modified);
+      else if (item) titles.push({ modified: item.modified ?? '', title: lineIn(item.attributes.title) });
+      noted.push([note, object.version]);
+    });
+  }
+  const newest = titles.toSorted((a, b) => (a.modified < b.modified ? -1 : 1)).at(-1);
+  if (newest) docket.takeTitle(newest.title, { replace: true });
+  docket.afterSaving(() => {
+    for (const [note, version] of noted) ledger.setNote(docket.id, note, version);
+  });
+}
+
+export async function pullFromMirror(mirror: Mirror, docket: DocketPull): Promise<void> {
+  const { ledger, request } = docket.session;
+  if (!docket.only) docket.gaps.close(docket.id, ({ topic }) => topic === 'mirror');
+  const descriptions = (['docket', 'documents'] as const).map((folder) =>
+    docket.attempt(() => readDescriptions(mirror, docket, folder)),
+  );
+  try {
+    const listings = (['comments', 'comments_attachments'] as const).map((folder) =>
+      listComments(mirror, docket, folder),
+    );
+    await allEnded([...listings, ...descriptions]);
+  } catch (error) {
+    // Half a listing would make the files that it left out look absent.
+    ledger.dropObjects(docket.id);
+    throw error;
+  }
+  docket.contacted ||= mirror.isRemote;
+  const changedIds = (): Iterable<string> => ledger.mirroredIds(docket.id, { all: request.force });
+  let total = 0;
+  for (const _ of changedIds()) if (++total % 1000 === 0) await shareEventLoop(request.signal);
+  if (total === 0) return;
+  await docket.eachComment(changedIds(), { lanes: mirror.lanes, total }, async (id) =>
+    settleFromMirror(new Visit(docket, id)),
+  );
+}

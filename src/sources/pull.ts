@@ -1,0 +1,62 @@
+// Brings source files up to date. Every build loads this file, so it decides cheaply whether any
+// source has work to do, and only then loads the rest.
+
+import { readDocketFile } from '../workspace/docket-file.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
+import type { PullRequest, PullResult } from './contract.ts';
+import { Roster } from './roster.ts';
+import { type SourceSettings, sourceSettings } from './settings.ts';
+import { parseTargets, type Target } from './target-syntax.ts';
+import { Holdings, mergeSelections } from './targets.ts';
+
+/** What a pull sets out to do. */
+export interface PullPlan {
+  readonly settings: SourceSettings;
+  readonly holdings: Holdings;
+  /** What the targets name that is already held. */
+  readonly held: readonly SelectedDocket[];
+  /** The targets that only a source can resolve. */
+  readonly sought: readonly Target[];
+  /** No target was given. */
+  readonly everything: boolean;
+}
+
+function planPull(request: PullRequest): PullPlan {
+  const holdings = new Holdings(request);
+  const everything = request.targets.length === 0;
+  const targets = everything ? holdings.configured : parseTargets(request.layout.root, request.targets);
+  const held: SelectedDocket[] = everything ? holdings.folders.map((id) => ({ id })) : [];
+  const sought: Target[] = [];
+  for (const target of targets) {
+    const found = target.kind === 'csv' ? [] : holdings.select(target);
+    if (found.length === 0) sought.push(target);
+    held.push(...found);
+  }
+  const settings = sourceSettings(request, request.offline);
+  return { settings, holdings, held: mergeSelections(held), sought, everything };
+}
+
+function hasWork({ layout, config, force }: PullRequest, plan: PullPlan): boolean {
+  const { mirror, api, downloadsUrl, federalRegisterUrl } = plan.settings;
+  if (mirror || api || force || plan.sought.length > 0 || config.sources.csv?.length) return true;
+  if (plan.everything && federalRegisterUrl && config.discover.length > 0) return true;
+  return plan.held.some(({ id }) => {
+    const roster = new Roster(layout, id);
+    if (roster.needsCheck()) return true;
+    return downloadsUrl !== undefined && roster.exists() && readDocketFile(layout, id).pull.wantedFiles > 0;
+  });
+}
+
+export async function pull(request: PullRequest): Promise<PullResult> {
+  const plan = planPull(request);
+  if (!hasWork(request, plan)) {
+    return {
+      selection: plan.held,
+      requests: { api: 0, mirror: 0, download: 0 },
+      faults: [],
+      cutShort: false,
+    };
+  }
+  const { runPull } = await import('./run-pull.ts');
+  return runPull(request, plan);
+}

@@ -1,0 +1,61 @@
+// A docket's `supplied.txt`: the id of each comment that a source has supplied, one a line.
+// It is how a deleted comment is told from one that never existed, even after the cache is gone.
+
+import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { writeAtomically } from '../../cache/atomic-write.ts';
+import type { Layout } from '../workspace/layout.ts';
+import { isSafeId } from './names.ts';
+
+export const ROSTER_FILE = 'supplied.txt';
+
+export class Roster {
+  readonly path: string;
+  private readonly folder: string;
+  private readonly checkedPath: string;
+
+  constructor(layout: Layout, docket: string) {
+    this.folder = layout.docketFolder(docket);
+    this.path = join(this.folder, ROSTER_FILE);
+    this.checkedPath = join(layout.cache, 'sources', `${docket}.checked`);
+  }
+
+  exists(): boolean {
+    return existsSync(this.path);
+  }
+
+  add(id: string): void {
+    appendFileSync(this.path, `${id}\n`);
+  }
+
+  /** An id may come twice. */
+  async *ids(): AsyncGenerator<string> {
+    if (!this.exists()) return;
+    const input = createReadStream(this.path);
+    try {
+      for await (const line of createInterface({ input })) {
+        if (isSafeId(line.trim())) yield line.trim();
+      }
+    } finally {
+      input.destroy();
+    }
+  }
+
+  /** Whether a comment's folder may have come or gone since `markChecked`. Costs the same at any size. */
+  needsCheck(): boolean {
+    if (!this.exists()) return false;
+    return !existsSync(this.checkedPath) || readFileSync(this.checkedPath, 'utf8') !== this.stamp();
+  }
+
+  markChecked(): void {
+    if (!this.needsCheck()) return;
+    mkdirSync(dirname(this.checkedPath), { recursive: true });
+    writeAtomically(this.checkedPath, this.stamp());
+  }
+
+  private stamp(): string {
+    const { ctimeNs, nlink } = statSync(this.folder, { bigint: true });
+    return `${ctimeNs} ${nlink} ${statSync(this.path).size}`;
+  }
+}

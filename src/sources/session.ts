@@ -1,0 +1,85 @@
+// What the parts of one pull share: the sources in use, the ledger, the limit and the faults.
+
+import { setMaxListeners } from 'node:events';
+import { utcInstant } from '../../rules/dates.ts';
+import type { PullRequest, RequestCounts } from './contract.ts';
+import { Downloads } from './downloads/downloads.ts';
+import { FaultLog } from './fault.ts';
+import { Service, type ServiceOptions } from './http/service.ts';
+import { BucketMirror } from './mirror/bucket-mirror.ts';
+import { FolderMirror } from './mirror/folder-mirror.ts';
+import type { Mirror } from './mirror/mirror.ts';
+import type { SourceSettings } from './settings.ts';
+import { Flusher } from './store/flusher.ts';
+import { Ledger } from './store/ledger.ts';
+
+/** Counts the comments that needed work, so that repeating a limited pull makes progress. */
+class Budget {
+  cutShort = false;
+  private readonly limit: number;
+  private readonly taken = new Set<string>();
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  take(comment: string): boolean {
+    if (this.limit === Infinity || this.taken.has(comment)) return true;
+    if (this.taken.size < this.limit) this.taken.add(comment);
+    else this.cutShort = true;
+    return this.taken.has(comment);
+  }
+}
+
+export class Session {
+  readonly request: PullRequest;
+  readonly settings: SourceSettings;
+  readonly startedMs = Date.now();
+  readonly now = utcInstant(this.startedMs);
+  readonly requests: RequestCounts = { api: 0, mirror: 0, download: 0 };
+  readonly faults = new FaultLog();
+  readonly budget: Budget;
+  readonly flusher: Flusher;
+  readonly ledger: Ledger;
+  readonly mirror: Mirror | undefined;
+  readonly downloads: Downloads | undefined;
+  private readonly services: Service[] = [];
+
+  constructor(request: PullRequest, settings: SourceSettings) {
+    const { mirror, downloadsUrl } = settings;
+    // Each request in flight listens to the signal.
+    setMaxListeners(0, request.signal);
+    this.request = request;
+    this.settings = settings;
+    this.budget = new Budget(request.limit);
+    this.flusher = new Flusher(request.signal);
+    if (mirror && 'folder' in mirror) this.mirror = new FolderMirror(mirror.folder, request.signal);
+    else if (mirror)
+      this.mirror = new BucketMirror(this.connect({ name: 'The mirror', url: mirror.url }, 'mirror'));
+    if (downloadsUrl) {
+      this.downloads = new Downloads(
+        this.connect({ name: 'The downloads host', url: downloadsUrl }, 'download'),
+      );
+    }
+    this.ledger = new Ledger(request.layout);
+  }
+
+  connect(
+    options: Pick<ServiceOptions, 'name' | 'url' | 'secretHeaders'>,
+    counter?: keyof RequestCounts,
+  ): Service {
+    const { userAgent, timeoutMs } = this.settings;
+    const onRequest = counter && ((): void => void (this.requests[counter] += 1));
+    const service = new Service({ ...options, userAgent, timeoutMs, signal: this.request.signal, onRequest });
+    this.services.push(service);
+    return service;
+  }
+
+  notice(message: string): void {
+    this.request.report({ kind: 'notice', message });
+  }
+
+  disconnect(): void {
+    for (const service of this.services) service.close();
+  }
+}

@@ -1,0 +1,46 @@
+// Finds the supplied comments and files that were deleted or changed here, or that are still wanted.
+
+import { shareEventLoop } from '../lanes.ts';
+import { COMMENT_FILE } from '../../workspace/layout.ts';
+import { settleFromMirror } from '../mirror/pull-mirror.ts';
+import type { DocketPull } from './docket-pull.ts';
+import { ABSENT, stampOf } from './staging.ts';
+import { Visit } from './visit.ts';
+
+const LANES = 8;
+
+function needsVisit(docket: DocketPull, id: string): boolean {
+  const { ledger, request, downloads, startedMs } = docket.session;
+  const entry = ledger.entry(docket.id, id);
+  if (!entry?.stamps) return true;
+  const stamps = JSON.parse(entry.stamps) as Record<string, string>;
+  if (stamps[COMMENT_FILE] === ABSENT) return true;
+  if (entry.visitedMs === startedMs) return false;
+  if (request.force || (entry.wanted > 0 && downloads)) return true;
+  const folder = request.layout.commentFolder(docket.id, id);
+  return Object.entries(stamps).some(([name, stamp]) => stampOf(`${folder}/${name}`) !== stamp);
+}
+
+async function* idsToVisit(docket: DocketPull): AsyncGenerator<string> {
+  for await (const id of docket.roster.ids()) {
+    await shareEventLoop(docket.session.request.signal);
+    if ((docket.only?.has(id) ?? true) && needsVisit(docket, id)) yield id;
+  }
+}
+
+export async function audit(docket: DocketPull): Promise<void> {
+  if (!docket.hadRoster) return;
+  const visiting = new Set<string>();
+  await docket.eachComment(idsToVisit(docket), { lanes: LANES }, async (id) => {
+    if (visiting.has(id)) return;
+    visiting.add(id);
+    const visit = new Visit(docket, id);
+    docket.hasLosses ||= visit.needsEveryCopy;
+    try {
+      await settleFromMirror(visit);
+    } finally {
+      visit.reportIfLost();
+      visiting.delete(id);
+    }
+  });
+}

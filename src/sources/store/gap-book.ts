@@ -1,0 +1,54 @@
+// A docket's source gaps while it is being pulled, and when to try each again.
+
+import { utcInstant } from '../../../rules/dates.ts';
+import type { Retry, SourceGap } from '../../workspace/docket-file.ts';
+
+type Topic = SourceGap['topic'];
+export type GapDetails = Pick<SourceGap, 'status' | 'reason' | 'retry' | 'sharedBy'>;
+
+const HOUR_MS = 3_600_000;
+const LONGEST_DELAY_MS = 7 * 24 * HOUR_MS;
+
+/** A passing fault is due at once. A lasting one waits an hour, then four, and so on up to a week. */
+export function nextRetry(last: Retry | undefined, { lasting }: { readonly lasting: boolean }): Retry {
+  const attempts = (last?.attempts ?? 0) + 1;
+  const delayMs = Math.min(HOUR_MS * 4 ** (attempts - 1), LONGEST_DELAY_MS);
+  return { attempts, after: lasting ? utcInstant(Date.now() + delayMs) : null };
+}
+
+export const isDue = (retry: Retry | undefined): boolean =>
+  !retry?.after || Date.parse(retry.after) <= Date.now();
+
+export class GapBook {
+  private readonly byId = new Map<string, SourceGap[]>();
+
+  constructor(gaps: readonly SourceGap[]) {
+    for (const gap of gaps) this.byId.set(gap.id, [...this.of(gap.id), gap]);
+  }
+
+  of(id: string): readonly SourceGap[] {
+    return this.byId.get(id) ?? [];
+  }
+
+  find(id: string, topic: Topic, file: string | null = null): SourceGap | undefined {
+    return this.of(id).find((gap) => gap.topic === topic && gap.file === file);
+  }
+
+  /** Replaces the gap on this topic and file. With no details, closes it. */
+  set(id: string, topic: Topic, file: string | null, details: GapDetails | undefined): void {
+    this.close(id, (gap) => gap.topic === topic && gap.file === file);
+    if (details) this.byId.set(id, [...this.of(id), { id, file, pages: [], topic, ...details }]);
+  }
+
+  close(id: string, matches: (gap: SourceGap) => boolean): void {
+    const left = this.of(id).filter((gap) => !matches(gap));
+    if (left.length > 0) this.byId.set(id, left);
+    else this.byId.delete(id);
+  }
+
+  sorted(): SourceGap[] {
+    const key = ({ topic, file }: SourceGap): string => `${topic} ${file}`;
+    const ids = [...this.byId.keys()].toSorted();
+    return ids.flatMap((id) => this.of(id).toSorted((a, b) => (key(a) < key(b) ? -1 : 1)));
+  }
+}

@@ -1,0 +1,200 @@
+// What earlier pulls have seen, so that the next one can skip it. Disposable, and free of comment text.
+
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Statement } from 'better-sqlite3';
+import {
+  deleteDatabase,
+  isCorruption,
+  NewerFormat,
+  openForWriting,
+  type Sqlite,
+} from '../../../cache/sqlite.ts';
+import type { Layout } from '../../workspace/layout.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE comments (
+     docket TEXT NOT NULL, id TEXT NOT NULL,
+     seen TEXT NOT NULL DEFAULT '', stamps TEXT, wanted INTEGER NOT NULL DEFAULT 0,
+     withdrawnBy TEXT, listed TEXT, answered TEXT, visitedMs INTEGER,
+     PRIMARY KEY (docket, id)
+   ) WITHOUT ROWID;
+   CREATE TABLE notes (
+     docket TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (docket, name)
+   ) WITHOUT ROWID;`,
+];
+
+// This pull's listing of the mirror. A million rows spill to a temporary file instead of the heap.
+const LISTING = `CREATE TEMP TABLE objects (
+  docket TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL,
+  folder TEXT NOT NULL, size INTEGER NOT NULL, version TEXT NOT NULL,
+  PRIMARY KEY (docket, id, name)
+) WITHOUT ROWID`;
+
+const PAGE_ROWS = 1000;
+const COMMIT_EVERY_MS = 2000;
+
+export interface LedgerEntry {
+  /** The mirror's objects that have been dealt with, as `seenToken`s joined by slashes. */
+  readonly seen: string;
+  /** JSON: the stat of `comment.json` and of each declared file. Null until the comment is held. */
+  readonly stamps: string | null;
+  /** How many of its files are still to be fetched. */
+  readonly wanted: number;
+  readonly withdrawnBy: string | null;
+  /** The modified time that the API's list gave when its detail was last dealt with. */
+  readonly answered: string | null;
+  readonly visitedMs: number | null;
+}
+
+export interface ListedObject {
+  readonly folder: 'comments' | 'comments_attachments' | 'docket' | 'documents';
+  readonly name: string;
+  readonly size: number;
+  /** Changes when the bytes may have. Holds no slash. */
+  readonly version: string;
+}
+
+export const seenToken = ({ name, version }: ListedObject): string => `${name} ${version}`;
+
+function openDisposable(path: string): Sqlite {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    return openForWriting(path, MIGRATIONS);
+  } catch (error) {
+    if (!isCorruption(error) && !(error instanceof NewerFormat)) throw error;
+    deleteDatabase(path);
+    return openForWriting(path, MIGRATIONS);
+  }
+}
+
+export class Ledger {
+  private readonly path: string;
+  private readonly database: Sqlite;
+  private readonly statements = new Map<string, Statement>();
+  private committedMs = Date.now();
+
+  constructor(layout: Layout) {
+    this.path = join(layout.cache, 'sources', 'ledger.sqlite');
+    this.database = openDisposable(this.path);
+    this.database.exec(`${LISTING}; BEGIN`);
+  }
+
+  close(): void {
+    if (this.database.inTransaction) this.database.exec('COMMIT');
+    this.database.close();
+  }
+
+  discard(): void {
+    this.database.close();
+    deleteDatabase(this.path);
+  }
+
+  forget(docket: string): void {
+    this.sql('DELETE FROM comments WHERE docket = ?').run(docket);
+    this.sql('DELETE FROM notes WHERE docket = ?').run(docket);
+  }
+
+  note(docket: string, name: string): string | undefined {
+    const query = this.sql('SELECT value FROM notes WHERE docket = ? AND name = ?');
+    return query.pluck().get(docket, name) as string | undefined;
+  }
+
+  setNote(docket: string, name: string, value: string): void {
+    if (this.note(docket, name) === value) return;
+    this.sql('REPLACE INTO notes VALUES (?, ?, ?)').run(docket, name, value);
+  }
+
+  entry(docket: string, id: string): LedgerEntry | undefined {
+    const query = this.sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs
+      FROM comments WHERE docket = ? AND id = ?`);
+    return query.get(docket, id) as LedgerEntry | undefined;
+  }
+
+  save(docket: string, id: string, entry: LedgerEntry): void {
+    this.sql(`INSERT INTO comments (docket, id, seen, stamps, wanted, withdrawnBy, answered, visitedMs)
+      VALUES (@docket, @id, @seen, @stamps, @wanted, @withdrawnBy, @answered, @visitedMs)
+      ON CONFLICT DO UPDATE SET seen = @seen, stamps = @stamps, wanted = @wanted,
+        withdrawnBy = @withdrawnBy, answered = @answered, visitedMs = @visitedMs`).run({
+      docket,
+      id,
+      ...entry,
+    });
+    if (Date.now() - this.committedMs < COMMIT_EVERY_MS) return;
+    this.database.exec('COMMIT; BEGIN');
+    this.committedMs = Date.now();
+  }
+
+  wantedFiles(docket: string): number {
+    return this.sql('SELECT total(wanted) FROM comments WHERE docket = ?').pluck().get(docket) as number;
+  }
+
+  addObject(docket: string, id: string, { name, folder, size, version }: ListedObject): void {
+    this.sql('REPLACE INTO objects VALUES (?, ?, ?, ?, ?, ?)').run(docket, id, name, folder, size, version);
+  }
+
+  dropObjects(docket: string): void {
+    this.sql('DELETE FROM objects WHERE docket = ?').run(docket);
+  }
+
+  objects(docket: string, id: string): ListedObject[] {
+    const query = this.sql('SELECT folder, name, size, version FROM objects WHERE docket = ? AND id = ?');
+    return query.all(docket, id) as ListedObject[];
+  }
+
+  /** The ids whose objects in the mirror are not the ones last seen, or else all that it lists. */
+  mirroredIds(docket: string, { all }: { readonly all: boolean }): Generator<string> {
+    return this.pages(
+      docket,
+      `SELECT id, ${Number(all)} OR group_concat(name || ' ' || version, '/') IS NOT
+         (SELECT seen FROM comments WHERE docket = objects.docket AND id = objects.id) AS chosen
+       FROM objects WHERE docket = ? AND id > ? GROUP BY id`,
+    );
+  }
+
+  /** Records a row of the API's list, and says whether it is news. */
+  markListed(docket: string, id: string, modified: string): boolean {
+    const upsert = this.sql(`INSERT INTO comments (docket, id, listed) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET listed = excluded.listed WHERE listed IS NULL OR listed < excluded.listed`);
+    return upsert.run(docket, id, modified).changes > 0;
+  }
+
+  listed(docket: string, id: string): string | undefined {
+    const query = this.sql('SELECT listed FROM comments WHERE docket = ? AND id = ?');
+    return (query.pluck().get(docket, id) as string | null) ?? undefined;
+  }
+
+  clearListed(docket: string): void {
+    this.sql('UPDATE comments SET listed = NULL WHERE docket = ?').run(docket);
+  }
+
+  /** How many ids the API has listed, and how many of those still await their detail. */
+  countListed(docket: string): { readonly listed: number; readonly unanswered: number } {
+    const query = this.sql(`SELECT count(listed) AS listed, total(listed > ifnull(answered, '')) AS unanswered
+      FROM comments WHERE docket = ?`);
+    return query.get(docket) as { listed: number; unanswered: number };
+  }
+
+  unansweredIds(docket: string): Generator<string> {
+    return this.pages(
+      docket,
+      `SELECT id, listed > ifnull(answered, '') AS chosen FROM comments WHERE docket = ? AND id > ?`,
+    );
+  }
+
+  /** Reads a page at a time, because no write may run while a statement is being stepped. */
+  private *pages(docket: string, query: string): Generator<string> {
+    const page = this.sql(`${query} ORDER BY id LIMIT ${PAGE_ROWS}`);
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const rows = page.all(docket, after) as { id: string; chosen: number | null }[];
+      for (const { id, chosen } of rows) if (chosen) yield id;
+      after = rows.at(-1)?.id;
+    }
+  }
+
+  private sql(source: string): Statement {
+    const statement = this.statements.get(source) ?? this.database.prepare(source);
+    this.statements.set(source, statement);
+    return statement;
+  }
+}
