@@ -38,6 +38,15 @@ function affiliationConditions({ required, excluded }: Query): Condition[] {
   ];
 }
 
+/** Agencies' names run long, as in "Health Care Industry - PI015", so part of one will do if it is not itself a name. */
+const categoryCondition = (words: string): Condition =>
+  condition(
+    `iif(EXISTS (SELECT 1 FROM comments WHERE category = ?), category = ?, instr(' ' || category || ' ', ?))`,
+    words,
+    words,
+    ` ${words} `,
+  );
+
 const inBib = (where: string, value: string): Condition =>
   condition(
     `id IN (SELECT found.id FROM bib.origins CROSS JOIN comments AS found
@@ -80,7 +89,7 @@ export function conditionOf(filters: Filters): Condition | undefined {
   const { dockets, org, tags, category, state, hasAttachments } = filters;
   const conditions = [
     dockets.length > 0 ? oneOf('docket', dockets) : undefined,
-    category === undefined ? undefined : condition('category = ?', labelColumn(category)),
+    category === undefined ? undefined : categoryCondition(labelColumn(category)),
     state === undefined ? undefined : oneOf('state', spellingsOfState(state)),
     hasAttachments === undefined
       ? undefined

@@ -17,7 +17,7 @@ const rig = await StoreRig.with(
   {
     id: CLINIC,
     organization: 'Prairie Clinics',
-    category: 'Health Care Provider',
+    category: 'Health Care Provider - Individual',
     state: 'OH',
     received: '2026-08-02T02:00:00Z',
     posted: '2026-08-20T14:00:00Z',
@@ -171,6 +171,7 @@ test('filters narrow the comments and the count of unsearched attachments', () =
     [{ tag: ['mine', 'year:2026'] }, [SCHOLAR], 1],
     [{ tag: ['unused'] }, [], 0],
     [{ category: 'individual' }, [FARMER], 0],
+    [{ category: 'health care' }, [CLINIC], 1],
     [{ state: 'oh' }, [CLINIC, SCHOLAR], 2],
     [{ hasAttachments: true }, [CLINIC, SCHOLAR, OWN], 3],
     [{ since: '2026-08-10', until: '2026-08-15' }, [SCHOLAR, FARMER], 1],
