@@ -60,7 +60,6 @@ export class BuildLog implements Log {
     return row.value;
   }
 
-  /** Every tree that the cache knows anything of. */
   trees(): string[] {
     const sql = 'SELECT tree FROM trees UNION SELECT tree FROM listings UNION SELECT tree FROM shards';
     return this.#database.all<{ tree: string }>(sql).map(({ tree }) => tree);

@@ -8,7 +8,7 @@ import { forEachConcurrently, Slots, untilAborted } from './concurrency.ts';
 import { type BranchChange, changesTo, findBranch, rulesKeyOf, surprisingStamps } from './find.ts';
 import { type Node, rootRef } from './host.ts';
 import { planNode } from './plan-node.ts';
-import { branchesToVisit, policyOf, type Request, type TreeSelection } from './request.ts';
+import { branchesToVisit, policyOf, type Request, type TreeSelection, treesToVisit } from './request.ts';
 import type { Rule } from './rule.ts';
 import type { Engine, Found, Policy } from './staleness.ts';
 import type { BranchRef } from './store.ts';
@@ -22,7 +22,7 @@ export type BuildEvent =
   | { readonly kind: 'scrubbing' };
 
 export interface BuildRequest extends Request {
-  /** How many steps of one rule may run at once. */
+  /** How much the machine can do at once. */
   readonly jobs: number;
   /** On abort the build commits what has finished, and returns. */
   readonly signal: AbortSignal;
@@ -30,7 +30,7 @@ export interface BuildRequest extends Request {
 }
 
 // Enough open branches that quick steps go on while slow ones wait for a process.
-const BRANCHES_PER_JOB = 4;
+const BRANCHES_PER_JOB = 8;
 
 interface TreeBuild {
   readonly tree: string;
@@ -49,19 +49,20 @@ class Build {
   readonly #committer: Committer;
   readonly #shared: Omit<Pass, keyof Policy>;
   readonly #deferredWork = new Map<Rule, { done: number; total: number }>();
-  /** Trees whose root may still hold something from a retired branch. */
-  readonly #staleRoots: Set<string>;
+  /** Trees whose root is now current, and so holds nothing from a retired branch. */
+  readonly #currentRoots = new Set<string>();
   #allowance: number;
   cutShort = false;
 
   constructor(engine: Engine, request: BuildRequest) {
-    const slots = new Map(engine.rules.ordered.map((rule) => [rule, new Slots(request.jobs)]));
+    const slots = new Map(
+      engine.rules.ordered.map((rule) => [rule, new Slots(rule.concurrency ?? Infinity)]),
+    );
     this.#engine = engine;
     this.#request = request;
     this.#policy = policyOf(request, engine.rules);
     this.#committer = new Committer(engine.host);
     this.#allowance = request.limit ?? Infinity;
-    this.#staleRoots = new Set([...engine.host.log.scrubsOwed(), ...request.trees.map(({ tree }) => tree)]);
     this.#shared = {
       engine,
       signal: request.signal,
@@ -73,9 +74,9 @@ class Build {
   }
 
   async run(): Promise<void> {
-    const { signal, trees } = this.#request;
+    const { signal } = this.#request;
     try {
-      await untilAborted(signal, this.#buildAll(trees));
+      await untilAborted(signal, this.#buildAll());
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
@@ -84,13 +85,13 @@ class Build {
     if (!signal.aborted) await this.#scrub();
   }
 
-  async #buildAll(selections: readonly TreeSelection[]): Promise<void> {
+  async #buildAll(): Promise<void> {
     const { mayRun, forces } = this.#policy;
     await this.#suspectAllIfStoresChanged();
 
     const cheapFirst: Pass = { ...this.#shared, forces, mayRun: (rule) => !rule.deferred && mayRun(rule) };
     const trees: TreeBuild[] = [];
-    for (const selection of selections) {
+    for (const selection of treesToVisit(this.#request, this.#engine.host.log)) {
       const tree = await this.#buildTree(selection, cheapFirst);
       if (tree) trees.push(tree);
     }
@@ -198,17 +199,14 @@ class Build {
     for (const [rule, weight] of waiting) {
       this.#deferredWork.set(rule, { done: 0, total: (this.#deferredWork.get(rule)?.total ?? 0) + weight });
     }
-    if (ref.branch === '' && finished.record?.held.length === 0) this.#staleRoots.delete(ref.tree);
+    if (ref.branch === '' && finished.record?.held.length === 0) this.#currentRoots.add(ref.tree);
     await this.#committer.add(finished);
   }
 
   async #buildRoot(tree: TreeBuild, pass: Pass): Promise<void> {
     if (!tree.whole) return;
     if (tree.root) await this.#buildNode(tree, findRoot(this.#engine, tree.root), pass);
-    else {
-      await this.#committer.add(goneNode(this.#engine.host, rootRef(tree.tree)));
-      this.#staleRoots.delete(tree.tree);
-    }
+    else await this.#committer.add(goneNode(this.#engine.host, rootRef(tree.tree)));
     await this.#committer.flush();
   }
 
@@ -226,16 +224,14 @@ class Build {
 
   async #scrub(): Promise<void> {
     const { log, results, stores } = this.#engine.host;
-    const owed = log
-      .scrubsOwed()
-      .filter((tree) => this.#request.trees.some((selected) => selected.tree === tree));
+    const owed = log.scrubsOwed();
     if (owed.length === 0) return;
     this.#request.report({ kind: 'scrubbing' });
     log.atomically(() => owed.forEach((tree) => results.eraseHistory(rootRef(tree))));
     for (const store of stores.values()) await store.scrub();
     log.scrub();
     const mayHoldMore = (tree: string): boolean =>
-      this.#staleRoots.has(tree) && (log.record(rootRef(tree))?.steps.length ?? 0) > 0;
+      !this.#currentRoots.has(tree) && (log.record(rootRef(tree))?.steps.length ?? 0) > 0;
     log.atomically(() => owed.forEach((tree) => log.oweScrub(tree, mayHoldMore(tree))));
   }
 }

@@ -65,6 +65,8 @@ export interface Forest {
 }
 
 export interface Log {
+  /** Every tree that has a record or a suspect. */
+  trees(): readonly string[];
   record(ref: BranchRef): NodeRecord | undefined;
   /** A tree's branches, in a fixed order. */
   records(tree: string): Iterable<readonly [branch: string, record: NodeRecord]>;

@@ -2,11 +2,11 @@
 
 import { FAILED, findRoot, HELD } from './across-branches.ts';
 import { changedSources, findBranch, rulesKeyOf, surprisingStamps } from './find.ts';
-import { type Node, rootRef } from './host.ts';
+import { type Node, rootRef, type Suspect } from './host.ts';
 import { UNKNOWN } from './ingredients.ts';
 import { type NodePlan, planNode, type PlannedStep } from './plan-node.ts';
 import type { Summary } from './records.ts';
-import { branchesToVisit, policyOf, type Request, type TreeSelection } from './request.ts';
+import { branchesToVisit, policyOf, type Request, type TreeSelection, treesToVisit } from './request.ts';
 import type { Engine, Found, Policy } from './staleness.ts';
 import type { BranchRef } from './store.ts';
 
@@ -60,12 +60,22 @@ class Planner {
   async *tree(selection: TreeSelection): AsyncGenerator<Foresight> {
     const { host } = this.#engine;
     const { tree } = selection;
-    const root = await host.forest.open(rootRef(tree));
-    const rulesKey = this.#suspectsAll ? null : rulesKeyOf(this.#engine, root);
+    let root: Node | undefined;
+    let suspects: readonly Suspect[];
+    try {
+      root = await host.forest.open(rootRef(tree));
+      suspects = await branchesToVisit(
+        host.forest,
+        selection,
+        this.#suspectsAll ? null : rulesKeyOf(this.#engine, root),
+      );
+    } catch (error) {
+      return yield { kind: 'unreadable', ref: rootRef(tree), logged: undefined, error };
+    }
     const effect = new EffectOnRoot();
     let allReadable = true;
 
-    for (const { branch } of await branchesToVisit(host.forest, selection, rulesKey)) {
+    for (const { branch } of suspects) {
       await host.breathe();
       const foresight = await this.#branch({ tree, branch }, root, effect);
       if (foresight.kind === 'present' && foresight.steps.length > 0 && this.#allowance-- <= 0) return;
@@ -113,5 +123,5 @@ class Planner {
 
 export async function* plan(engine: Engine, request: Request): AsyncGenerator<Foresight> {
   const planner = new Planner(engine, request, (await surprisingStamps(engine)).size > 0);
-  for (const selection of request.trees) yield* planner.tree(selection);
+  for (const selection of treesToVisit(request, engine.host.log)) yield* planner.tree(selection);
 }

@@ -1,6 +1,6 @@
 // What a build or a plan is asked to do.
 
-import type { Forest, Suspect } from './host.ts';
+import type { Forest, Log, Suspect } from './host.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { Policy } from './staleness.ts';
 
@@ -12,6 +12,8 @@ export interface TreeSelection {
 
 export interface Request {
   readonly trees: readonly TreeSelection[];
+  /** `trees` is all there are, so any other that the log knows of is checked for being gone. */
+  readonly isWholeForest?: boolean;
   /** Treats steps as stale and stored results as absent. With `only`, just for the rules named. */
   readonly force?: boolean;
   /** Runs just these rules and what they need. */
@@ -26,6 +28,13 @@ export function policyOf({ force = false, only, skip = [] }: Request, rules: Rul
   const allowed = only && rules.withPrerequisites(only);
   const mayRun: Policy['mayRun'] = ({ name }) => (allowed?.has(name) ?? true) && !skip.includes(name);
   return { mayRun, forces: (rule) => force && mayRun(rule) && (only?.includes(rule.name) ?? true) };
+}
+
+export function treesToVisit({ trees, isWholeForest }: Request, log: Log): TreeSelection[] {
+  const others = isWholeForest
+    ? log.trees().filter((known) => !trees.some(({ tree }) => tree === known))
+    : [];
+  return [...trees, ...others.map((tree) => ({ tree }))];
 }
 
 /** Branches that failed before come last, or under a limit they would be all that ever ran. */

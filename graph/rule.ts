@@ -93,6 +93,8 @@ export interface RuleOptions<In, Value> {
   readonly outputs?: Outputs<Value>;
   /** The name of the store that holds each value as rows. Branch rules only. */
   readonly store?: string;
+  /** The most steps of this rule that may run at once. */
+  readonly concurrency?: number;
   /** Runs after all other work. Until then its first input stands in for its value. */
   readonly deferred?: boolean;
   /** When false there is nothing to do: a deferred rule passes its first input on, and any other gives null. */

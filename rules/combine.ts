@@ -87,7 +87,7 @@ export const combineRule = defineRule({
   name: 'combine',
   version: 1,
   each: 'comment',
-  inputs: ['record', 'attachment', 'extract'],
-  run: ({ record, attachment, extract }): Combined => combined(record, readingsOf(attachment, extract)),
+  inputs: ['record', 'attachment', 'ocr'],
+  run: ({ record, attachment, ocr }): Combined => combined(record, readingsOf(attachment, ocr)),
   outputs: { names: ['combined.md', '<attachment>.md'], render: combinedFiles },
 });

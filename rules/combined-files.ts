@@ -1,11 +1,14 @@
 // Lays a combined comment out as `combined.md` and one sibling file for each attachment.
 
+import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
 import type { OutputContext, OutputFile } from '../graph/rule.ts';
 import type { Combined } from './combine.ts';
 
 export const COMBINED_FILE = 'combined.md';
+
+const LONGEST_NAME_BYTES = 255;
 
 // Slow to load, and a build with nothing to do never needs it.
 let yaml: typeof Yaml | undefined;
@@ -55,8 +58,18 @@ function frontMatter(comment: Combined, extractedAtMs: number): string {
 const withoutTime = (content: string): string => content.replace(/^extracted_at: .*$/m, '');
 
 /** Always ends in `.<ext>.md`, so that a sibling is never taken for an attachment. */
-export const siblingName = (file: string): string =>
-  /\.[a-z0-9]+$/i.test(file) ? `${file}.md` : `${file}.file.md`;
+export function siblingName(file: string): string {
+  const name = /\.[a-z0-9]+$/i.test(file) ? `${file}.md` : `${file}.file.md`;
+  if (Buffer.byteLength(name) <= LONGEST_NAME_BYTES) return name;
+  const fingerprint = createHash('sha256').update(file).digest('hex').slice(0, 12);
+  return `${Array.from(file).slice(0, 50).join('')}.${fingerprint}.md`;
+}
+
+/** Tells a sibling from a user's own file that happens to be named like one. */
+export function isSibling(name: string, content: string): boolean {
+  const file = /^## (.+)\n/.exec(content)?.[1];
+  return file !== undefined && siblingName(file) === name.replaceAll(/\s+/g, ' ');
+}
 
 export function combinedFiles(comment: Combined, { changedAtMs }: OutputContext): OutputFile[] {
   const content = `${frontMatter(comment, changedAtMs)}${comment.text && '\n'}${comment.text}`;

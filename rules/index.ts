@@ -73,6 +73,6 @@ export const indexRule = defineRule({
   version: 1,
   each: 'comment',
   store: 'index',
-  inputs: ['record', 'attachment', 'extract'],
-  run: ({ record, attachment, extract }): IndexRows => indexRows(record, readingsOf(attachment, extract)),
+  inputs: ['record', 'attachment', 'ocr'],
+  run: ({ record, attachment, ocr }): IndexRows => indexRows(record, readingsOf(attachment, ocr)),
 });

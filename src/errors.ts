@@ -1,5 +1,7 @@
 // Failures that the user can act on. Anything else that is thrown is a bug.
 
+import { NewerFormat } from '../cache/sqlite.ts';
+
 export const EXIT = {
   done: 0,
   failed: 1,
@@ -37,3 +39,25 @@ export const newerFormatError = (path: string, found: unknown, known: number): P
   );
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+const SYSTEM_REMEDIES: readonly (readonly [codes: RegExp, remedy: string])[] = [
+  [/^(ENOSPC|EDQUOT|SQLITE_FULL)/, 'Free some disk space, and run the command again. Finished work is kept.'],
+  [
+    /^(EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN|PERM))/,
+    'Check that you may read and write the workspace.',
+  ],
+  [
+    /^SQLITE_(BUSY|LOCKED)/,
+    'Close the program that is writing to a database in data/, and run the command again.',
+  ],
+  [/^(E[A-Z]+|SQLITE_IOERR.*)$/, 'Check the path and the disk, and run the command again.'],
+];
+
+/** Words the failures of the disk and the databases. Gives nothing for a bug. */
+export function asPipelineError(error: unknown): PipelineError | undefined {
+  if (error instanceof PipelineError) return error;
+  if (error instanceof NewerFormat) return newerFormatError(error.path, error.found, error.known);
+  const code = String((error as { code?: unknown } | undefined)?.code);
+  const remedy = SYSTEM_REMEDIES.find(([codes]) => codes.test(code))?.[1];
+  return remedy === undefined ? undefined : new PipelineError('system', `${messageOf(error)}.`, remedy);
+}

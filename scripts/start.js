@@ -1,0 +1,24 @@
+// `npm start`: builds the invented sample docket, shows its status and searches it.
+// With arguments, as in `npm start -- search rural`, runs that one command on the sample instead.
+
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const TOUR = [['build', '--offline'], ['status'], ['search', '"audio-only visits"']];
+
+const given = process.argv.slice(2);
+if (given.length === 0) console.log('The sample docket, its comments and their writers are all invented.');
+
+for (const args of given.length > 0 ? [given] : TOUR) {
+  if (given.length === 0)
+    console.log(`\n$ pipeline ${args.map((arg) => (arg.includes(' ') ? `'${arg}'` : arg)).join(' ')}`);
+  // The sample is built from its own mirror, whichever one the environment names.
+  const env = { ...process.env, PIPELINE_MIRROR: 'examples/sample/mirror' };
+  const { status } = spawnSync(process.execPath, ['bin/pipeline.js', ...args], {
+    cwd: root,
+    env,
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}

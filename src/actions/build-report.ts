@@ -1,0 +1,105 @@
+// Adds up what happens during a build into its result.
+
+import type { BuildEvent as EngineEvent } from '../../graph/build.ts';
+import type { CommentChange, PullEvent, RequestCounts } from '../sources/contract.ts';
+import { type Failure, failureOf } from './failures.ts';
+
+// A rule that throws on every comment must not fill memory or the screen. `rules` has the full counts.
+const MOST_FAILURES_KEPT = 100;
+
+export type BuildEvent =
+  | PullEvent
+  | { readonly kind: 'building'; readonly docket: string; readonly done: number; readonly total: number }
+  /** `done` and `total` count a deferred rule's parts: for OCR, pages. */
+  | { readonly kind: 'deferred'; readonly rule: string; readonly done: number; readonly total: number }
+  | { readonly kind: 'failure'; readonly failure: Failure };
+
+export interface RuleCounts {
+  ran: number;
+  /** Stale steps that a stored result answered. */
+  cached: number;
+  failed: number;
+}
+
+export interface BuiltDocket {
+  readonly id: string;
+  readonly state: 'open' | 'sealed';
+  readonly comments: Readonly<Record<CommentChange, number>>;
+}
+
+export interface BuildResult {
+  /** The same command, run again, would find nothing to do. */
+  readonly complete: boolean;
+  readonly interrupted: boolean;
+  readonly dockets: readonly BuiltDocket[];
+  readonly rules: Readonly<Record<string, RuleCounts>>;
+  readonly requests: RequestCounts;
+  /** How many things search cannot see. `status` lists them. */
+  readonly gaps: number;
+  /** The first hundred. Running the build again tries each of them again. */
+  readonly failures: readonly Failure[];
+}
+
+export class BuildReport {
+  readonly rules: Record<string, RuleCounts>;
+  readonly failures: Failure[] = [];
+  readonly #onEvent: (event: BuildEvent) => void;
+  /** By docket and comment. The pull and the engine may both tell of one change. */
+  readonly #changes = new Map<string, Record<CommentChange, Set<string>>>();
+
+  constructor(ruleNames: readonly string[], onEvent: (event: BuildEvent) => void = () => {}) {
+    this.rules = Object.fromEntries(ruleNames.map((name) => [name, { ran: 0, cached: 0, failed: 0 }]));
+    this.#onEvent = onEvent;
+  }
+
+  noteChange(docket: string, comment: string, change: CommentChange): void {
+    const changes = this.#changes.get(docket) ?? {
+      added: new Set(),
+      changed: new Set(),
+      withdrawn: new Set(),
+    };
+    this.#changes.set(docket, changes);
+    changes[change].add(comment);
+  }
+
+  changesIn(docket: string): Record<CommentChange, number> {
+    const { added, changed, withdrawn } = this.#changes.get(docket) ?? {};
+    return { added: added?.size ?? 0, changed: changed?.size ?? 0, withdrawn: withdrawn?.size ?? 0 };
+  }
+
+  noteFailure(failure: Failure): void {
+    if (this.failures.length < MOST_FAILURES_KEPT) this.failures.push(failure);
+    this.#onEvent({ kind: 'failure', failure });
+  }
+
+  notice(message: string): void {
+    this.#onEvent({ kind: 'notice', message });
+  }
+
+  noteEngineEvent(event: EngineEvent): void {
+    switch (event.kind) {
+      case 'ran':
+      case 'cached':
+        return void this.rules[event.rule]![event.kind]++;
+      case 'failed':
+        this.rules[event.rule]!.failed++;
+        return this.noteFailure(failureOf(event));
+      case 'unreadable':
+        return this.noteFailure(failureOf(event));
+      case 'changed':
+        return this.noteChange(
+          event.ref.tree,
+          event.ref.branch,
+          event.change === 'retired' ? 'withdrawn' : event.change,
+        );
+      case 'branches':
+        return this.#onEvent({ kind: 'building', docket: event.tree, done: event.done, total: event.total });
+      case 'deferred':
+        return this.#onEvent(event);
+      case 'scrubbing':
+        return this.notice('Erasing withdrawn text from the databases and the cache.');
+      default:
+        return event satisfies never;
+    }
+  }
+}

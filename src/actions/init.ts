@@ -1,0 +1,59 @@
+// Starts a workspace with a config and a `.gitignore`, and overwrites nothing.
+
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_FILES } from '../config/load.ts';
+
+export interface InitResult {
+  readonly created: readonly string[];
+  /** Files that existed, and had lines added. */
+  readonly updated: readonly string[];
+  readonly kept: readonly string[];
+}
+
+const STARTER_CONFIG = `import { defineConfig, defineRule } from 'docket-pipeline';
+
+export default defineConfig({
+  // The dockets that a plain "pipeline build" keeps current, such as 'CMS-2026-2377'.
+  dockets: [],
+
+  // Comments come from the public Mirrulations bucket, unless you name a copy of it on disk.
+  // sources: { mirror: './mirror' },
+
+  rules: [
+    // defineRule({
+    //   name: 'word-count',
+    //   version: 1,
+    //   each: 'comment',
+    //   inputs: ['record', 'combine'],
+    //   output: 'words.txt',
+    //   run: ({ record, combine }) => \`\${record.id} \${combine.text.split(/\\s+/).length}\\n\`,
+    // }),
+  ],
+});
+`;
+
+const IGNORED = ['data/', '.env'];
+
+type Outcome = keyof InitResult;
+
+function ensureIgnored(path: string): Outcome {
+  const held = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  const bare = (line: string): string => line.trim().replaceAll(/^\/|\/$/g, '');
+  const lines = new Set(held?.split('\n').map(bare));
+  const lacking = IGNORED.filter((line) => !lines.has(bare(line)));
+  if (lacking.length === 0) return 'kept';
+  const lineEnd = held?.includes('\r\n') ? '\r\n' : '\n';
+  appendFileSync(path, (held && !held.endsWith('\n') ? lineEnd : '') + lacking.join(lineEnd) + lineEnd);
+  return held === undefined ? 'created' : 'updated';
+}
+
+export function init(folder: string): InitResult {
+  mkdirSync(folder, { recursive: true });
+  const result: Record<Outcome, string[]> = { created: [], updated: [], kept: [] };
+  const existing = CONFIG_FILES.find((name) => existsSync(join(folder, name)));
+  if (!existing) writeFileSync(join(folder, CONFIG_FILES[0]!), STARTER_CONFIG);
+  result[existing ? 'kept' : 'created'].push(existing ?? CONFIG_FILES[0]!);
+  result[ensureIgnored(join(folder, '.gitignore'))].push('.gitignore');
+  return result;
+}

@@ -1,0 +1,46 @@
+// A dry run: the steps that a build would run on what is held.
+
+import { plan as foresee } from '../../graph/plan.ts';
+import { ruleSetOf } from '../engine/rule-list.ts';
+import { reading } from '../engine/session.ts';
+import { selectHeld } from '../sources/targets.ts';
+import type { Context } from '../workspace/context.ts';
+import { type Failure, failureOf } from './failures.ts';
+import { checkPlanOptions, nodeName, type PlanOptions, requestOf } from './request.ts';
+
+export interface PlanStep {
+  readonly node: string;
+  /** The attachment, for a rule that runs on each. */
+  readonly file?: string;
+  readonly rule: string;
+  /** `may` runs only if an earlier step's output turns out different. */
+  readonly certainty: 'will' | 'may';
+  readonly reason: string;
+}
+
+export interface Plan {
+  readonly steps: readonly PlanStep[];
+  /** Comments whose folders are gone, and whose rows a build would remove. */
+  readonly removed?: readonly string[];
+  /** Folders that could not be read, and so could not be planned. */
+  readonly failures?: readonly Failure[];
+}
+
+export async function plan(context: Context, options: PlanOptions = {}): Promise<Plan> {
+  const rules = ruleSetOf(context.config);
+  checkPlanOptions(options, rules);
+  const selection = selectHeld(context, options.targets ?? []);
+  return reading(context, rules, async (session) => {
+    const [steps, removed, failures]: [PlanStep[], string[], Failure[]] = [[], [], []];
+    for await (const node of foresee(session, requestOf(options, selection))) {
+      if (node.kind === 'unreadable') failures.push(failureOf(node));
+      else if (node.kind === 'gone') removed.push(nodeName(node.ref));
+      else {
+        for (const { ref, leaf, rule, certainty, reason } of node.steps) {
+          steps.push({ node: nodeName(ref), ...(leaf && { file: leaf }), rule, certainty, reason });
+        }
+      }
+    }
+    return { steps, ...(removed.length > 0 && { removed }), ...(failures.length > 0 && { failures }) };
+  });
+}

@@ -1,0 +1,51 @@
+// Turns the options that a build and a dry run share into a request to the engine.
+
+import { chooseOneOf } from '../../graph/nearest.ts';
+import type { Request } from '../../graph/request.ts';
+import type { RuleSet } from '../../graph/rule-set.ts';
+import type { BranchRef } from '../../graph/store.ts';
+import { usageError } from '../errors.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
+
+export const PULL = 'pull';
+
+export interface PlanOptions {
+  /** Such as `docket:CMS-2026-2377`. None means every tracked docket. */
+  readonly targets?: readonly string[];
+  /** Ignores watermarks and caches for this run. */
+  readonly force?: boolean;
+  /** Takes on at most this many comments that need work. */
+  readonly limit?: number;
+  /** Rule names, or `pull`. What those rules need is run too. */
+  readonly only?: readonly string[];
+  /** False leaves OCR for a later build. */
+  readonly ocr?: boolean;
+}
+
+export function checkCount(flag: string, count: number | undefined, least: number): void {
+  if (count === undefined || (Number.isInteger(count) && count >= least)) return;
+  throw usageError(`${flag} cannot be ${count}.`, `Give a whole number, ${least} or more.`);
+}
+
+export function checkPlanOptions({ only = [], limit }: PlanOptions, rules: RuleSet): void {
+  checkCount('--limit', limit, 0);
+  const unknown = only.find((name) => name !== PULL && !rules.get(name));
+  if (unknown === undefined) return;
+  throw usageError(`There is no rule named "${unknown}".`, chooseOneOf([...rules.names, PULL]));
+}
+
+export function requestOf(options: PlanOptions, selection: readonly SelectedDocket[]): Request {
+  return {
+    trees: selection.map(({ id, comments }) => ({ tree: id, branches: comments })),
+    isWholeForest: !options.targets?.length,
+    force: options.force,
+    // Zero is no limit, as it is for a search.
+    limit: options.limit || undefined,
+    only: options.only?.filter((name) => name !== PULL),
+    skip: options.ocr === false ? ['ocr'] : [],
+  };
+}
+
+/** A node's name, which is also a target. */
+export const nodeName = ({ tree, branch }: BranchRef): string =>
+  branch ? `comment:${branch}` : `docket:${tree}`;

@@ -1,0 +1,142 @@
+// One comment's combined text and, on request, why each of its steps last ran.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { plan } from '../../graph/plan.ts';
+import type { PlannedStep } from '../../graph/plan-node.ts';
+import type { StepRecord } from '../../graph/records.ts';
+import { COMBINED_FILE } from '../../rules/combined-files.ts';
+import { commentLink } from '../../rules/comment-link.ts';
+import { easternDay, utcInstant } from '../../rules/dates.ts';
+import { blankRecord } from '../../rules/record.ts';
+import { submitterOf } from '../../rules/submitter.ts';
+import { ruleSetOf } from '../engine/rule-list.ts';
+import { reading } from '../engine/session.ts';
+import { PipelineError } from '../errors.ts';
+import { describeProvenance } from '../sources/provenance.ts';
+import { findComment } from '../sources/targets.ts';
+import { tagsOf } from '../stores/tagging.ts';
+import { type CommentFile, parseCommentFile } from '../workspace/comment-file.ts';
+import type { Context } from '../workspace/context.ts';
+import { COMMENT_FILE, type Layout } from '../workspace/layout.ts';
+
+export interface ShowOptions {
+  readonly why?: boolean;
+}
+
+export interface ShownStep {
+  readonly rule: string;
+  readonly file: string | null;
+  readonly version: string;
+  readonly key: string;
+  /** The hash of its value. */
+  readonly digest: string;
+  /** A file's digest is its SHA-256. */
+  readonly inputs: readonly {
+    readonly name: string;
+    readonly file: string | null;
+    readonly digest: string;
+  }[];
+  readonly outputs: readonly string[];
+  /** `skipped` had nothing to do, and `waiting` is deferred. */
+  readonly state: 'done' | 'skipped' | 'waiting';
+  readonly ranAt: string;
+  readonly reason: string;
+  /** Why the next build will or may run it again. */
+  readonly stale: string | null;
+}
+
+export interface ShownComment {
+  readonly id: string;
+  readonly docket: string;
+  readonly submitter: string | null;
+  readonly title: string | null;
+  readonly received: string | null;
+  readonly posted: string | null;
+  readonly withdrawn: boolean;
+  readonly withdrawnReason: string | null;
+  readonly url: string | null;
+  readonly tags: readonly string[];
+  /** Of `combined.md`, from the workspace. */
+  readonly path: string;
+  /** `combined.md` without its front matter. */
+  readonly text: string;
+  /** A build would write `combined.md` again. */
+  readonly stale: boolean;
+  /** With `why`: where the record came from, and each step. */
+  readonly source?: readonly string[];
+  readonly steps?: readonly ShownStep[];
+}
+
+function readCommentFile(layout: Layout, docket: string, comment: string): CommentFile {
+  const path = join(layout.commentFolder(docket, comment), COMMENT_FILE);
+  if (!existsSync(path)) return { record: blankRecord(docket, comment) };
+  return parseCommentFile(readFileSync(path), relative(layout.root, path), docket, comment);
+}
+
+function shownStep(step: StepRecord, planned: readonly PlannedStep[]): ShownStep {
+  const { rule, leaf, key, digest, ingredients, outputs = [], outcome, ranAtMs, reason } = step;
+  return {
+    rule,
+    file: leaf || null,
+    version: ingredients.find(([name]) => name === ' version')![2],
+    key,
+    digest,
+    inputs: ingredients
+      .filter(([name, , inputDigest]) => name !== ' version' && inputDigest !== '')
+      .map(([name, file, inputDigest]) => ({ name: name.trim(), file: file || null, digest: inputDigest })),
+    outputs: outputs.map(([path]) => path),
+    state: outcome === 'skipped' || outcome === 'waiting' ? outcome : 'done',
+    ranAt: utcInstant(ranAtMs),
+    reason,
+    stale: planned.find((next) => next.rule === rule && next.leaf === leaf)?.reason ?? null,
+  };
+}
+
+export async function show(
+  context: Context,
+  id: string,
+  { why = false }: ShowOptions = {},
+): Promise<ShownComment> {
+  const { layout } = context;
+  const { docket, comment } = findComment(layout, id);
+  const path = join(layout.commentFolder(docket, comment), COMBINED_FILE);
+  if (!existsSync(path)) {
+    throw new PipelineError(
+      'not-built',
+      `${comment} has no ${COMBINED_FILE} yet.`,
+      'Run "pipeline build" first.',
+    );
+  }
+  const { record, provenance } = readCommentFile(layout, docket, comment);
+  const combined = readFileSync(path, 'utf8');
+
+  return reading(context, ruleSetOf(context.config), async (session) => {
+    const planned: PlannedStep[] = [];
+    for await (const node of plan(session, { trees: [{ tree: docket, branches: [comment] }] })) {
+      if (node.kind === 'present') planned.push(...node.steps);
+    }
+    const steps = session.log.record({ tree: docket, branch: comment })?.steps ?? [];
+    return {
+      id: comment,
+      docket,
+      submitter: submitterOf(record),
+      title: record.title,
+      received: easternDay(record.received),
+      posted: easternDay(record.posted),
+      withdrawn: record.withdrawn,
+      withdrawnReason: record.withdrawnReason,
+      url: commentLink(comment),
+      tags: tagsOf(layout, docket, comment),
+      path: relative(layout.root, path),
+      text: record.withdrawn ? '' : combined.replace(/^---\n.*?\n---\n\n?/s, ''),
+      stale: planned.some(
+        (step) => step.rule === 'combine' && (step.certainty === 'will' || planned[0]!.rule === 'extract'),
+      ),
+      ...(why && {
+        source: provenance ? describeProvenance(provenance) : ['Added to the workspace by hand.'],
+        steps: steps.map((step) => shownStep(step, planned)),
+      }),
+    };
+  });
+}

@@ -1,0 +1,80 @@
+// `pipeline status`
+
+import type { ListedGap } from '../../actions/gaps.ts';
+import type { DocketStatus, Status } from '../../actions/status.ts';
+import { type CommandSpec, flag } from '../command.ts';
+import type { Line } from '../terminal.ts';
+import { counted, grouped, oneLine, pageRanges, table } from '../text.ts';
+
+const gapCount = ({ gaps }: DocketStatus): number => (typeof gaps === 'number' ? gaps : gaps.length);
+
+function completeness({ comments, posted, proven, lastPullAt }: DocketStatus): string {
+  const held =
+    posted === null ? `${grouped(comments)} held` : `${grouped(comments)} held of ${grouped(posted)} posted`;
+  const proof = proven
+    ? 'proven complete'
+    : `not proven complete${posted === null ? ', which takes a regulations.gov API key' : ''}`;
+  return `${held}; ${proof}${lastPullAt ? `; last pulled ${lastPullAt}` : ''}`;
+}
+
+function describeGap({ id, file, pages, status, reason, remedy }: ListedGap): Line[] {
+  const place = [
+    id,
+    file,
+    pages.length > 0 && `${pages.length === 1 ? 'page' : 'pages'} ${pageRanges(pages)}`,
+  ];
+  return [
+    `  ${oneLine(`${place.filter(Boolean).join(' ')}: ${status}: ${reason}`)}`,
+    ...(remedy ? [[{ text: `    ${remedy}`, style: 'dim' }] as const] : []),
+  ];
+}
+
+function describeDocket(docket: DocketStatus): Line[] {
+  const { id, title, rules, attachments, unread, gaps } = docket;
+  const { total: _total, ...byStatus } = { ...attachments, unread };
+  const counts = Object.entries(byStatus).flatMap(([name, count]) =>
+    count > 0 ? `${grouped(count)} ${name}` : [],
+  );
+  return [
+    '',
+    [{ text: oneLine(id), style: 'bold' }, title ? `: ${oneLine(title)}` : ''],
+    ...(rules.length > 0 ? [`  Rule: ${oneLine(rules.join(', '))}`] : []),
+    `  Comments: ${completeness(docket)}`,
+    ...(counts.length > 0 ? [`  Attachments: ${counts.join(', ')}`] : []),
+    ...(typeof gaps === 'number' ? [] : gaps.flatMap(describeGap)),
+  ];
+}
+
+function describeStatus({ dockets }: Status, gapsAreListed: boolean): Line[] {
+  if (dockets.length === 0)
+    return ['No docket is tracked here. Start with: pipeline build docket:CMS-2026-2377'];
+  const rows = dockets.map((docket) => {
+    const { id, state, closes, comments, withdrawn, attachments, stale } = docket;
+    return [id, state, closes ?? '-', comments, withdrawn, attachments.total, gapCount(docket), stale];
+  });
+  const gaps = dockets.reduce((sum, docket) => sum + gapCount(docket), 0);
+  return [
+    ...table(
+      ['Docket', 'State', 'Closes', 'Comments', 'Withdrawn', 'Attachments', 'Gaps', 'Stale steps'],
+      rows,
+    ),
+    ...dockets.flatMap(describeDocket),
+    ...(gaps > 0 && !gapsAreListed
+      ? ['', `To list the ${counted(gaps, 'gap')}: pipeline status --gaps`]
+      : []),
+  ];
+}
+
+export const statusCommand: CommandSpec<{ gaps?: boolean }> = {
+  usage: 'status [target...]',
+  summary: 'Show what is held, what has been read and what is stale. Uses no network, and changes nothing.',
+  options: [flag('--gaps', 'list each thing that search cannot see, with its cause and remedy')],
+  examples: [
+    ['status', 'one row for each tracked docket'],
+    ['status CMS-2026-2377 --gaps', 'every file of a docket that is not fully read'],
+  ],
+  async run({ args, flags: { gaps = false }, workspace }) {
+    const status = await (await workspace()).status({ targets: args, gaps });
+    return { value: status, lines: () => describeStatus(status, gaps) };
+  },
+};

@@ -1,0 +1,84 @@
+// The only way that the command line writes: results to stdout, and everything else to stderr.
+
+import { duration, grouped, oneLine, printable, safeJson } from './text.ts';
+
+const LIVE_GAP_MS = 100;
+// For logs, where every line stays.
+const PLAIN_GAP_MS = 10_000;
+
+const STYLES = { bold: '1', dim: '2', match: '1;33' } as const;
+
+/** A line is cleaned piece by piece, so that the only escapes that get out are our own. */
+export type Line =
+  | string
+  | readonly (string | { readonly text: string; readonly style: keyof typeof STYLES })[];
+
+export interface Progress {
+  readonly label: string;
+  readonly unit: string;
+  readonly done: number;
+  /** Zero when it is not known yet. */
+  readonly total: number;
+}
+
+export class Terminal {
+  quiet = false;
+  readonly #colored = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  readonly #live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  #phase: { label: string; startedAtMs: number; doneAtStart: number } | undefined;
+  #shownAtMs = performance.now();
+  #lineIsShown = false;
+
+  #render(line: Line): string {
+    if (typeof line === 'string') return printable(line);
+    return line
+      .map((piece) => {
+        if (typeof piece === 'string') return printable(piece);
+        return this.#colored
+          ? `\u001b[${STYLES[piece.style]}m${printable(piece.text)}\u001b[0m`
+          : printable(piece.text);
+      })
+      .join('');
+  }
+
+  print(lines: readonly Line[]): void {
+    this.#clearLine();
+    if (lines.length > 0) process.stdout.write(`${lines.map((line) => this.#render(line)).join('\n')}\n`);
+  }
+
+  printJson(value: unknown, { indent = 2 } = {}): void {
+    this.#clearLine();
+    process.stdout.write(`${safeJson(value, indent)}\n`);
+  }
+
+  error(message: string): void {
+    this.#clearLine();
+    process.stderr.write(`${printable(message)}\n`);
+  }
+
+  notice(message: string): void {
+    if (!this.quiet) this.error(message);
+  }
+
+  progress({ label, unit, done, total }: Progress): void {
+    const now = performance.now();
+    if (this.#phase?.label !== label) this.#phase = { label, startedAtMs: now, doneAtStart: done };
+    if (this.quiet || now - this.#shownAtMs < (this.#live ? LIVE_GAP_MS : PLAIN_GAP_MS)) return;
+    this.#shownAtMs = now;
+
+    const rate = ((done - this.#phase.doneAtStart) * 1000) / (now - this.#phase.startedAtMs);
+    const parts = [`${label}: ${grouped(done)}${total > 0 ? ` of ${grouped(total)}` : ''} ${unit}`];
+    if (rate > 0) parts.push(`${rate < 10 ? rate.toFixed(1) : grouped(Math.round(rate))}/s`);
+    if (rate > 0 && total > done) parts.push(`${duration((total - done) / rate)} left`);
+    const text = oneLine(parts.join(', '));
+    this.#lineIsShown = this.#live;
+    process.stderr.write(
+      this.#live ? `\r${text.slice(0, (process.stderr.columns || 80) - 1)}\u001b[K` : `${text}\n`,
+    );
+  }
+
+  #clearLine(): void {
+    if (this.#lineIsShown) process.stderr.write('\r\u001b[K');
+    this.#lineIsShown = false;
+  }
+}

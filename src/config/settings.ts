@@ -1,0 +1,44 @@
+// What `pipeline.config.ts` may say, and what holds when it says nothing.
+
+import type { AnyRuleDefinition } from '../../rules/define.ts';
+import type { ExtractSettings } from '../../rules/extract.ts';
+import { DEFAULT_LIMITS } from '../../rules/limits.ts';
+import type { SourceConfig } from '../sources/contract.ts';
+
+/** Stores and multi-file outputs are for built-in rules. */
+export type UserRule = Omit<AnyRuleDefinition, 'store' | 'outputs' | 'brief'>;
+
+export interface Settings extends SourceConfig {
+  readonly extract: ExtractSettings;
+  readonly ocr: { readonly enabled: boolean; readonly languages: readonly string[] };
+  readonly bib: { readonly notes: boolean };
+  readonly rules: readonly UserRule[];
+}
+
+export type Config = {
+  readonly [Key in keyof Settings]?: Settings[Key] extends readonly unknown[]
+    ? Settings[Key]
+    : Partial<Settings[Key]>;
+};
+
+/** Only adds types. */
+export const defineConfig = (config: Config): Config => config;
+
+/** A key that is set to undefined, as by `process.env.X`, keeps its default. */
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+export const settingsOf = (config: Config): Settings => ({
+  dockets: config.dockets ?? [],
+  discover: config.discover ?? [],
+  sources: config.sources ?? {},
+  withdrawn: config.withdrawn ?? 'set-aside',
+  extract: withDefaults<ExtractSettings>({ pdf: 'pdfium', ...DEFAULT_LIMITS }, config.extract),
+  ocr: withDefaults<Settings['ocr']>({ enabled: true, languages: ['eng'] }, config.ocr),
+  bib: withDefaults<Settings['bib']>({ notes: false }, config.bib),
+  rules: config.rules ?? [],
+});

@@ -1,0 +1,128 @@
+// Presents dockets, comments and attachments to the engine as its roots, branches and leaves.
+
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { fastHash } from '../../cache/hashes.ts';
+import type { StatCache } from '../../cache/stat-cache.ts';
+import type { TrackedFolder } from '../../cache/tracked-folder.ts';
+import type { Forest, Leaf, Node, OutputFolder, Source, Standing, Suspect } from '../../graph/host.ts';
+import type { Level } from '../../graph/rule.ts';
+import type { BranchRef } from '../../graph/store.ts';
+import { type Attachment, blankRecord, type CommentRecord } from '../../rules/record.ts';
+import { attachmentsOf } from '../workspace/attachments.ts';
+import { parseCommentFile } from '../workspace/comment-file.ts';
+import { readDocketFile } from '../workspace/docket-file.ts';
+import { isDerived, roleInCommentFolder } from '../workspace/file-roles.ts';
+import { COMMENT_FILE, DOCKET_FILE, type Layout, OUT_FOLDER } from '../workspace/layout.ts';
+import { summarizeComment } from './summary.ts';
+
+export const SOURCE_LEVELS: ReadonlyMap<string, Level> = new Map([
+  ['docket', 'root'],
+  ['ruleNumbers', 'root'],
+  ['record', 'branch'],
+  ['attachment', 'leaf'],
+  ['file', 'leaf'],
+  ['renditions', 'leaf'],
+]);
+
+function dataSource(value: unknown, label?: string): Source {
+  const json = JSON.stringify(value);
+  return { digest: fastHash(json), label, load: () => JSON.parse(json) as unknown };
+}
+
+function leafOf(attachment: Attachment, folder: TrackedFolder): Leaf {
+  const sources = new Map([['attachment', dataSource(attachment)]]);
+  const renditions = attachment.held.map(({ name }) => folder.sources.get(name)!);
+  const [file] = renditions;
+  if (file) {
+    sources.set('file', { digest: file.sha256, load: () => file });
+    sources.set('renditions', {
+      digest: renditions.map(({ sha256 }) => sha256).join(),
+      load: () => [...renditions],
+    });
+  }
+  return { id: attachment.name, sources };
+}
+
+export class WorkspaceForest implements Forest {
+  readonly #layout: Layout;
+  readonly #stats: StatCache;
+
+  constructor(layout: Layout, stats: StatCache) {
+    this.#layout = layout;
+    this.#stats = stats;
+  }
+
+  open(ref: BranchRef): Promise<Node | undefined> {
+    return ref.branch === '' ? this.#openDocket(ref) : this.#openComment(ref);
+  }
+
+  async #openDocket(ref: BranchRef): Promise<Node | undefined> {
+    const folder = await this.#stats.scan(ref, { roleOf: roleInCommentFolder, names: [OUT_FOLDER] });
+    if (!folder) return undefined;
+    const { record } = readDocketFile(this.#layout, ref.tree);
+    return {
+      ref,
+      sources: new Map([
+        ['docket', dataSource(record, DOCKET_FILE)],
+        ['ruleNumbers', dataSource(record.ruleNumbers, "the docket's list of rule numbers")],
+      ]),
+      leaves: [],
+      retired: false,
+      folder: this.#outputFolder(ref, folder),
+      summarize: () => ({ tally: {}, notes: [] }),
+    };
+  }
+
+  async #openComment(ref: BranchRef): Promise<Node | undefined> {
+    const folder = await this.#stats.scan(ref, { roleOf: roleInCommentFolder });
+    if (!folder) return undefined;
+    const record = this.#readRecord(ref, folder);
+    const held = new Map(Array.from(folder.sources, ([name, { sha256 }]) => [name, sha256]));
+    held.delete(COMMENT_FILE);
+    const attachments = record.withdrawn ? [] : attachmentsOf(record, held);
+    return {
+      ref,
+      sources: new Map([['record', dataSource(record, COMMENT_FILE)]]),
+      leaves: attachments.map((attachment) => leafOf(attachment, folder)),
+      retired: record.withdrawn,
+      folder: this.#outputFolder(ref, folder),
+      summarize: (briefOf) => summarizeComment(record, attachments, briefOf),
+    };
+  }
+
+  #readRecord({ tree, branch }: BranchRef, folder: TrackedFolder): CommentRecord {
+    if (!folder.sources.has(COMMENT_FILE)) return blankRecord(tree, branch);
+    const path = join(folder.path, COMMENT_FILE);
+    const { record } = parseCommentFile(readFileSync(path), relative(this.#layout.root, path), tree, branch);
+    // A record that was marked by hand still has its text, which no rule may see.
+    return record.withdrawn ? { ...record, text: '', attachments: [] } : record;
+  }
+
+  #outputFolder(ref: BranchRef, folder: TrackedFolder): OutputFolder {
+    return {
+      outputs: folder.outputs,
+      readText: (path) => folder.readText(path),
+      write: (path, content) => folder.write(path, content),
+      remove: (path) => folder.remove(path),
+      isLeftover: (path) => isDerived(path, () => folder.readText(path)),
+      remember: (standing, rulesKey) => this.#stats.remember(ref, folder, standing, rulesKey),
+    };
+  }
+
+  suspects(tree: string, rulesKey: string | null): Promise<readonly Suspect[]> {
+    return this.#stats.suspects(tree, rulesKey);
+  }
+
+  suspect(ref: BranchRef, standing: Standing): void {
+    this.#stats.suspect(ref, standing);
+  }
+
+  suspectAll(): void {
+    this.#stats.suspectAll();
+  }
+
+  forget(ref: BranchRef): void {
+    this.#stats.forget(ref);
+  }
+}

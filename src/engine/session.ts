@@ -1,0 +1,145 @@
+// Opens the cache and the stores, and hands them to the engine as its host.
+
+import { mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { BuildLog } from '../../cache/build-log.ts';
+import { CacheDatabase } from '../../cache/database.ts';
+import { fastHash, sha256 } from '../../cache/hashes.ts';
+import { ShardTable } from '../../cache/shard-table.ts';
+import { deleteDatabase, isCorruption } from '../../cache/sqlite.ts';
+import { StatCache } from '../../cache/stat-cache.ts';
+import { StoredResults } from '../../cache/stored-results.ts';
+import type { RuleSet } from '../../graph/rule-set.ts';
+import type { Engine } from '../../graph/staleness.ts';
+import type { Store } from '../../graph/store.ts';
+import { ProcessPool } from '../executor/pool.ts';
+import { packageFile } from '../package-files.ts';
+import { BibStore } from '../stores/bib-store.ts';
+import { IndexStore } from '../stores/index-store.ts';
+import type { Context } from '../workspace/context.ts';
+import { isIgnoredInDocketFolder } from '../workspace/file-roles.ts';
+import type { Layout } from '../workspace/layout.ts';
+import { systemClock } from './clock.ts';
+import { WorkspaceForest } from './forest.ts';
+
+export interface Session extends Engine {
+  readonly log: BuildLog;
+  readonly stats: StatCache;
+}
+
+export interface WritingSession extends Session {
+  readonly bib: BibStore;
+}
+
+type Defer = (close: () => void | Promise<void>) => void;
+
+const cacheFile = (layout: Layout): string => join(layout.cache, 'build.sqlite');
+
+/** Stands in for a database that does not exist, for a command that may not create it. */
+const ABSENT_STORE: Store = {
+  stamp: async () => 'absent',
+  digestOf: async () => undefined,
+  branches: () => [],
+  apply: () => Promise.reject(new Error('a plan wrote to a store')),
+  scrub: async () => {},
+};
+
+/** Closes whatever was opened, last first, however `work` ends. */
+async function closingAfter<T>(work: (defer: Defer) => Promise<T>): Promise<T> {
+  const closers: Parameters<Defer>[0][] = [];
+  const closeAll = async (): Promise<void> => {
+    try {
+      await closers.pop()?.();
+    } finally {
+      if (closers.length > 0) await closeAll();
+    }
+  };
+  try {
+    return await work((close) => closers.push(close));
+  } finally {
+    await closeAll();
+  }
+}
+
+function assemble(
+  { layout, environment }: Context,
+  rules: RuleSet,
+  { database, stores, jobs }: { database: CacheDatabase; stores: Record<string, Store>; jobs: number },
+  defer: Defer,
+): Session {
+  const shards = new ShardTable(database);
+  const log = new BuildLog(database, shards);
+  const stats = new StatCache(database, shards, {
+    forestFolder: layout.comments,
+    isIgnoredInTree: isIgnoredInDocketFolder,
+    threadScript: packageFile('dist/check-thread.js'),
+    threads: jobs,
+  });
+  const executor = new ProcessPool({ size: jobs });
+  defer(() => stats.close());
+  defer(() => executor.close());
+  const host = {
+    forest: new WorkspaceForest(layout, stats),
+    log,
+    results: new StoredResults(database),
+    stores: new Map(Object.entries(stores)),
+    executor,
+    hash: fastHash,
+    secureHash: sha256,
+    ...systemClock(environment),
+  };
+  return { host, rules, log, stats };
+}
+
+/** Changes nothing, and needs no lock. */
+export function reading<T>(
+  context: Context,
+  rules: RuleSet,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { layout } = context;
+  const attempt = (openCache: () => CacheDatabase): Promise<T> =>
+    closingAfter((defer) => {
+      const database = openCache();
+      defer(() => database.close());
+      const bib = BibStore.openForReading(layout);
+      defer(() => bib?.close());
+      const index = IndexStore.openForReading(layout);
+      defer(() => index?.close());
+      const stores = { bib: bib ?? ABSENT_STORE, index: index ?? ABSENT_STORE };
+      return work(assemble(context, rules, { database, stores, jobs: availableParallelism() }, defer));
+    });
+  return attempt(() => CacheDatabase.openForReading(cacheFile(layout))).catch((error: unknown) => {
+    if (!isCorruption(error)) throw error;
+    return attempt(() => CacheDatabase.empty());
+  });
+}
+
+/** The caller holds the writer lock. A cache that turns out to be damaged is dropped, and `work` starts over. */
+export function writing<T>(
+  context: Context,
+  rules: RuleSet,
+  { jobs, warn }: { jobs: number; warn: (message: string) => void },
+  work: (session: WritingSession) => Promise<T>,
+): Promise<T> {
+  const { layout } = context;
+  const attempt = (): Promise<T> =>
+    closingAfter((defer) => {
+      mkdirSync(layout.comments, { recursive: true });
+      mkdirSync(layout.cache, { recursive: true });
+      const database = CacheDatabase.openForWriting(cacheFile(layout));
+      defer(() => database.close());
+      const bib = BibStore.openForWriting(layout, warn);
+      defer(() => bib.close());
+      const index = IndexStore.openForWriting(layout, warn);
+      defer(() => index.close());
+      return work({ ...assemble(context, rules, { database, stores: { bib, index }, jobs }, defer), bib });
+    });
+  return attempt().catch((error: unknown) => {
+    if (!isCorruption(error)) throw error;
+    warn('The cache in data/cache was damaged, so it is being made again.');
+    deleteDatabase(cacheFile(layout));
+    return attempt();
+  });
+}

@@ -1,0 +1,35 @@
+// The counts and gaps of one comment, which the log adds up so that `status` need not open it.
+
+import type { Summary } from '../../graph/records.ts';
+import type { Json } from '../../graph/rule.ts';
+import { type Extraction, readingOf } from '../../rules/extraction.ts';
+import type { Attachment, CommentRecord } from '../../rules/record.ts';
+import type { Gap } from '../workspace/selection.ts';
+
+/** The status of an attachment that is held, but that no build has read as it now is. */
+export const UNREAD = 'unread';
+
+type Brief = Pick<Extraction, 'sha256' | 'status' | 'reason' | 'unreadPages'>;
+
+export function summarizeComment(
+  { id, withdrawn }: CommentRecord,
+  attachments: readonly Attachment[],
+  briefOf: (rule: string, leaf: string) => Json | undefined,
+): Summary {
+  const tally: Record<string, number> = { comments: 1, ...(withdrawn && { withdrawn: 1 }) };
+  const gaps: Gap[] = [];
+  for (const attachment of attachments) {
+    const brief = (briefOf('ocr', attachment.name) ?? briefOf('extract', attachment.name)) as
+      | Brief
+      | undefined;
+    const reading = readingOf(attachment, brief && { ...brief, format: '', pages: [] });
+    const status = brief || attachment.absence ? reading.status : UNREAD;
+    tally[status] = (tally[status] ?? 0) + 1;
+    if (status === 'ok') continue;
+    const reason = reading.reason ?? 'no build has read it yet';
+    gaps.push({ id, file: reading.file, pages: reading.unreadPages, status, reason });
+  }
+  return { tally, notes: gaps.map((gap) => ({ ...gap })) };
+}
+
+export const gapsIn = (summary: Summary): readonly Gap[] => summary.notes as unknown as Gap[];

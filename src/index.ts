@@ -1,0 +1,30 @@
+// The library: everything the command line does, with types.
+
+export type { Parts, SourceFile, StepContext } from '../graph/rule.ts';
+export type { Combined } from '../rules/combine.ts';
+export { defineRule } from '../rules/define.ts';
+export type { AttachmentValues, CommentValues, DocketValues, RuleDefinition } from '../rules/define.ts';
+export type { AttachmentStatus, Extraction, Page } from '../rules/extraction.ts';
+export type { Attachment, CommentRecord, DocketRecord } from '../rules/record.ts';
+export type { BuildEvent, BuildResult } from './actions/build-report.ts';
+export type { BuildOptions } from './actions/build.ts';
+export type { CleanResult } from './actions/clean.ts';
+export type { Failure } from './actions/failures.ts';
+export type { ListedGap } from './actions/gaps.ts';
+export type { Graph } from './actions/graph.ts';
+export type { InitResult } from './actions/init.ts';
+export type { Plan, PlanStep } from './actions/plan.ts';
+export type { PlanOptions } from './actions/request.ts';
+export type { ShownComment, ShownStep, ShowOptions } from './actions/show.ts';
+export type { DocketStatus, Status, StatusOptions } from './actions/status.ts';
+export type { TagOptions } from './actions/tag.ts';
+export { type Config, defineConfig } from './config/settings.ts';
+export { PipelineError } from './errors.ts';
+export type { Hit, SearchOptions, SearchResult } from './search/search.ts';
+export type { TagResult } from './stores/tagging.ts';
+export {
+  initWorkspace,
+  openWorkspace,
+  type Workspace,
+  type WorkspaceOptions,
+} from './workspace/workspace.ts';

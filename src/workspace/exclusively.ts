@@ -1,0 +1,37 @@
+// Runs an action as the workspace's one writer.
+
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { lockForWriting } from '../../cache/writer-lock.ts';
+import type { Layout } from './layout.ts';
+
+export interface Notice {
+  readonly kind: 'notice';
+  readonly message: string;
+}
+
+export interface WriterOptions<Event = Notice> {
+  /** Stops the action, or its wait for another writer. Finished work is kept. */
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: Event) => void;
+}
+
+export async function exclusively<T>(
+  layout: Layout,
+  command: string,
+  { signal = new AbortController().signal, onEvent }: WriterOptions,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  mkdirSync(layout.data, { recursive: true });
+  const release = await lockForWriting({
+    path: join(layout.data, '.lock'),
+    purpose: `pipeline ${command}`,
+    signal,
+    onWait: (holder) => onEvent?.({ kind: 'notice', message: `Waiting for ${holder} to finish.` }),
+  });
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+}

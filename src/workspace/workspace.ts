@@ -1,0 +1,110 @@
+// The library's face: one method for each command. Each loads its code on first use, to keep start-up short.
+
+import { statSync } from 'node:fs';
+import type { BuildResult } from '../actions/build-report.ts';
+import type { BuildOptions } from '../actions/build.ts';
+import type { CleanResult } from '../actions/clean.ts';
+import type { Graph } from '../actions/graph.ts';
+import type { InitResult } from '../actions/init.ts';
+import type { Plan } from '../actions/plan.ts';
+import type { PlanOptions } from '../actions/request.ts';
+import type { ShownComment, ShowOptions } from '../actions/show.ts';
+import type { Status, StatusOptions } from '../actions/status.ts';
+import type { TagOptions } from '../actions/tag.ts';
+import { type Environment, environmentOf } from '../config/environment.ts';
+import { type LoadedConfig, loadConfig } from '../config/load.ts';
+import { type Config, settingsOf } from '../config/settings.ts';
+import { asPipelineError, usageError } from '../errors.ts';
+import type { SearchOptions, SearchResult } from '../search/search.ts';
+import type { TagResult } from '../stores/tagging.ts';
+import type { Context } from './context.ts';
+import type { WriterOptions } from './exclusively.ts';
+import { Layout } from './layout.ts';
+
+export interface WorkspaceOptions {
+  /** Used in place of the workspace's `pipeline.config.ts`. */
+  readonly config?: Config;
+  /** Used in place of `process.env`. It is still laid over the workspace's `.env`. */
+  readonly environment?: Environment;
+}
+
+async function withClearErrors<T>(action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw asPipelineError(error) ?? error;
+  }
+}
+
+/** Holds nothing open between calls, so there is nothing to close. Expected failures are PipelineErrors. */
+export class Workspace {
+  readonly #context: Context;
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  get root(): string {
+    return this.#context.layout.root;
+  }
+
+  /** Resolves even when some step or source failed: see `complete` and `failures`. */
+  build(options?: BuildOptions): Promise<BuildResult> {
+    return withClearErrors(async () => (await import('../actions/build.ts')).build(this.#context, options));
+  }
+
+  /** What `build --dry-run` prints. */
+  plan(options?: PlanOptions): Promise<Plan> {
+    return withClearErrors(async () => (await import('../actions/plan.ts')).plan(this.#context, options));
+  }
+
+  status(options?: StatusOptions): Promise<Status> {
+    return withClearErrors(async () => (await import('../actions/status.ts')).status(this.#context, options));
+  }
+
+  search(options?: SearchOptions): Promise<SearchResult> {
+    return withClearErrors(async () => (await import('../actions/search.ts')).search(this.#context, options));
+  }
+
+  show(id: string, options?: ShowOptions): Promise<ShownComment> {
+    return withClearErrors(async () => (await import('../actions/show.ts')).show(this.#context, id, options));
+  }
+
+  graph(target?: string): Promise<Graph> {
+    return withClearErrors(async () => (await import('../actions/graph.ts')).graph(this.#context, target));
+  }
+
+  tag(id: string, tags: readonly string[], options?: TagOptions): Promise<TagResult> {
+    return withClearErrors(async () =>
+      (await import('../actions/tag.ts')).tag(this.#context, id, tags, options),
+    );
+  }
+
+  clean(options?: WriterOptions): Promise<CleanResult> {
+    return withClearErrors(async () => (await import('../actions/clean.ts')).clean(this.#context, options));
+  }
+}
+
+async function givenConfig(config: Config): Promise<LoadedConfig> {
+  (await import('../config/check.ts')).checkConfig(config, 'the config');
+  return { config, remember: () => {} };
+}
+
+export function openWorkspace(folder = '.', options: WorkspaceOptions = {}): Promise<Workspace> {
+  return withClearErrors(async () => {
+    const layout = new Layout(folder);
+    if (!statSync(layout.root, { throwIfNoEntry: false })?.isDirectory()) {
+      throw usageError(
+        `There is no folder ${layout.root}.`,
+        `Check the path, or make it with: pipeline -C ${folder} init`,
+      );
+    }
+    const environment = environmentOf(layout.root, options.environment ?? process.env);
+    const { config, remember } = await (options.config ? givenConfig(options.config) : loadConfig(layout));
+    return new Workspace({ layout, environment, config: settingsOf(config), rememberConfig: remember });
+  });
+}
+
+/** Writes a starter config and `.gitignore` where there are none. */
+export const initWorkspace = (folder = '.'): Promise<InitResult> =>
+  withClearErrors(async () => (await import('../actions/init.ts')).init(folder));

@@ -1,0 +1,112 @@
+// A scratch workspace, and the real command line run inside it.
+
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { packageFile } from '../../src/package-files.ts';
+import { MirrorFolder } from './mirror.ts';
+import { scratchFolder, writeFile } from './scratch.ts';
+
+export const DOCKET = 'ABC-2026-0001';
+export const commentId = (number: number) => `${DOCKET}-${String(number).padStart(4, '0')}`;
+
+/** A path in a comment's folder, from the workspace. */
+export const inComment = (number: number, name = '') =>
+  join('data/comments', DOCKET, commentId(number), name);
+
+/** No test may reach a default URL, so every source is off until a test turns it on. */
+export const NO_SOURCES = {
+  PIPELINE_MIRROR: 'off',
+  PIPELINE_FEDERAL_REGISTER_URL: 'off',
+  PIPELINE_API_URL: 'http://127.0.0.1:9',
+  PIPELINE_DOWNLOADS_URL: 'http://127.0.0.1:9',
+};
+
+export interface Ended {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The rules that did anything, as `{ combine: 1 }`, counting executions and stored answers alike. */
+export function stepsIn(result: { rules: Record<string, { ran: number; cached: number }> }) {
+  const counts = Object.entries(result.rules).map(([name, { ran, cached }]) => [name, ran + cached] as const);
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
+
+export class Rig {
+  root = scratchFolder();
+  env: Record<string, string | undefined> = { ...NO_SOURCES };
+
+  path = (...parts: string[]) => join(this.root, ...parts);
+  write = (path: string, content: string | Uint8Array) => writeFile(this.path(path), content);
+  read = (path: string) => readFileSync(this.path(path), 'utf8');
+  exists = (path: string) => existsSync(this.path(path));
+  remove = (path: string) => rmSync(this.path(path), { recursive: true });
+
+  /** Makes an empty mirror folder the workspace's source. */
+  withMirror() {
+    const mirror = new MirrorFolder(scratchFolder());
+    this.env.PIPELINE_MIRROR = mirror.path;
+    return mirror;
+  }
+
+  /** `body` is what goes between the braces of `defineConfig({})`. */
+  config(body: string) {
+    const imports = "import { defineConfig, defineRule } from 'docket-pipeline';";
+    this.write('pipeline.config.ts', `${imports}\nexport default defineConfig({ ${body} });\n`);
+  }
+
+  start(...args: string[]): { child: ChildProcess; ended: Promise<Ended>; output: Ended } {
+    const child = spawn(process.execPath, [packageFile('bin/pipeline.js'), ...args], {
+      cwd: this.root,
+      env: { PATH: process.env.PATH, ...this.env },
+    });
+    const output: Ended = { code: null, stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
+    const ended = new Promise<Ended>((resolve) => child.on('close', (code) => resolve({ ...output, code })));
+    return { child, ended, output };
+  }
+
+  pipeline = (...args: string[]) => this.start(...args).ended;
+
+  /** Runs with `--json`, and throws unless the command succeeds. */
+  async json(...args: string[]) {
+    const { code, stdout, stderr } = await this.pipeline(...args, '--json');
+    if (code !== 0) throw new Error(`pipeline ${args.join(' ')} exited ${code}:\n${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  /** An offline build. */
+  build = (...args: string[]) => this.json('build', '--offline', ...args);
+
+  /** The ids of the comments that a search finds. */
+  async find(...args: string[]) {
+    const { hits } = await this.json('search', '--limit', '0', ...args);
+    return [...new Set<string>(hits.map((hit: { id: string }) => hit.id))].toSorted();
+  }
+
+  /** Runs one statement on `bib.sqlite`, as a user might. */
+  bib(sql: string, ...parameters: unknown[]) {
+    const database = new Database(this.path('data/bib.sqlite'));
+    try {
+      const statement = database.prepare(sql);
+      return (statement.reader ? statement.all(...parameters) : [statement.run(...parameters)]) as Record<
+        string,
+        unknown
+      >[];
+    } finally {
+      database.close();
+    }
+  }
+}
+
+/** Polls until `check` holds, for things that another process is doing. */
+export async function until(check: () => unknown, what: string) {
+  for (const deadline = Date.now() + 60_000; !(await check());) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}
