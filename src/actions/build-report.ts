@@ -80,7 +80,8 @@ export class BuildReport {
     switch (event.kind) {
       case 'ran':
       case 'cached':
-        return void this.rules[event.rule]![event.kind]++;
+        this.rules[event.rule]![event.kind]++;
+        return;
       case 'failed':
         this.rules[event.rule]!.failed++;
         return this.noteFailure(failureOf(event));

@@ -2,6 +2,7 @@
 
 import type { FileRole } from '../../cache/tracked-folder.ts';
 import { COMBINED_FILE, isSibling } from '../../rules/combined-files.ts';
+import { ROSTER_FILE } from '../sources/roster.ts';
 import { DOCKET_FILE, OUT_FOLDER } from './layout.ts';
 
 // Hidden files, Office's lock files, unfinished downloads, and what Windows and macOS leave in folders.
@@ -15,7 +16,7 @@ export function roleInCommentFolder(name: string): FileRole {
 }
 
 export const isIgnoredInDocketFolder = (name: string): boolean =>
-  CLUTTER.test(name) || name === OUT_FOLDER || name === DOCKET_FILE;
+  CLUTTER.test(name) || [OUT_FOLDER, DOCKET_FILE, ROSTER_FILE].includes(name);
 
 /** Whether a file with an output's name may be deleted. A user's `notes.v2.md` only looks like one. */
 export const isDerived = (path: string, read: () => string): boolean =>
