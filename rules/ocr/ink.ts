@@ -65,14 +65,16 @@ function separate({ width, height, pixels }: Picture): { kinds: Uint8Array; cont
 }
 
 /** Rubs out ruled lines, which would join all the writing on them into one mark. */
-function eraseRules(kinds: Uint8Array, width: number, longest: number): void {
-  for (let row = 0; row < kinds.length; row += width) {
-    for (let start = row, at = row; at <= row + width; at++) {
-      if (at < row + width && kinds[at] === INK) continue;
-      if (at - start > longest) kinds.fill(0, start, at);
+function eraseRules(kinds: Uint8Array, { width, height }: Picture, longest: number): void {
+  function eraseAlong(first: number, step: number, count: number): void {
+    for (let start = 0, at = 0; at <= count; at++) {
+      if (at < count && kinds[first + at * step] === INK) continue;
+      if (at - start > longest) while (start < at) kinds[first + start++ * step] = 0;
       start = at + 1;
     }
   }
+  for (let y = 0; y < height; y++) eraseAlong(y * width, 1, width);
+  for (let x = 0; x < width; x++) eraseAlong(x, width, height);
 }
 
 /** Rubs out the blot of ink at `start`, and measures it. */
@@ -102,7 +104,7 @@ function takeBlot(kinds: Uint8Array, width: number, start: number): Box & { area
 export function inkOn(picture: Picture): Ink {
   const { kinds, contrasting } = separate(picture);
   const side = Math.sqrt(picture.width * picture.height);
-  eraseRules(kinds, picture.width, side / 20);
+  eraseRules(kinds, picture, side / 20);
   const marks: Box[] = [];
   for (let at = kinds.indexOf(INK); at >= 0; at = kinds.indexOf(INK, at)) {
     const { area, onPaper, ...box } = takeBlot(kinds, picture.width, at);

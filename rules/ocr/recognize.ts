@@ -83,7 +83,9 @@ export async function recognize(picture: Picture, languages: readonly string[]):
   if (turns > 0) {
     const upright = turned(picture, turns);
     const second = await attempt(engine, upright, inkOn(upright).marks);
-    if (solidLength(second.lines) > solidLength(best.lines)) best = second;
+    // Handwriting yields a few chance words whichever way up it is.
+    const margin = second.illegible ? 2 : 1;
+    if (solidLength(second.lines) > margin * solidLength(best.lines)) best = second;
   }
   const [text = ''] = mendBrokenWords([markBrokenWords(textOf(best.lines))]);
   return {

@@ -25,7 +25,7 @@ const checked = (page: RawPage, text: string): RawPage =>
     ? { ...page, text: withoutGarble(text), needsOcr: true, doubtful: true }
     : { ...page, text };
 
-export const reader: Reader = {
+export const reader: Required<Reader> = {
   async read(bytes, budget) {
     const content = await withEitherReader(budget, (chosen) => chosen.read(bytes, budget));
     const texts = mendBrokenWords(content.pages.map(({ text }) => text));
