@@ -4,7 +4,10 @@ import type { StepContext } from '../../graph/rule.ts';
 import { indexRule } from '../../rules/index.ts';
 import { idOf, inputsOf, type Invented } from '../src/stores/rig.ts';
 
-const run = async (comment: Invented) => indexRule.run(inputsOf(comment), {} as StepContext);
+async function run(comment: Invented) {
+  const { record, attachment, extract } = inputsOf(comment);
+  return indexRule.run({ record, attachment, ocr: extract }, {} as StepContext);
+}
 
 test('gives a passage for the inline text and for each page that has any', async () => {
   const files = [{ status: 'missing' as const }, { status: 'ocr_needed' as const, pages: [' \n', 'Typed'] }];
