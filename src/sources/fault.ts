@@ -24,6 +24,10 @@ export const isSystemError = (error: unknown): error is NodeJS.ErrnoException =>
 export class FaultLog {
   private readonly groups = new Map<string, { readonly first: string; count: number }>();
 
+  get isEmpty(): boolean {
+    return this.groups.size === 0;
+  }
+
   add(message: string, group = message): void {
     const known = this.groups.get(group);
     if (!known) this.groups.set(group, { first: message, count: 1 });

@@ -1,55 +1,136 @@
-// Runs a pull.
+// Runs a pull: the mirror first, then bulk downloads, then the API for whatever is still lacking.
 
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isCorruption } from '../../cache/sqlite.ts';
 import { PipelineError } from '../errors.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
+import { ApiPull } from './api/pull-api.ts';
 import type { PullRequest, PullResult } from './contract.ts';
 import { pullFromMirror } from './mirror/pull-mirror.ts';
-import { canonicalId, looksPublished } from './names.ts';
+import { looksPublished } from './names.ts';
 import type { PullPlan } from './pull.ts';
-import { locateInMirror } from './resolve.ts';
+import { Resolver } from './resolve.ts';
 import { Session } from './session.ts';
 import { audit } from './store/audit.ts';
 import { DocketPull } from './store/docket-pull.ts';
-import { mergeSelections } from './targets.ts';
+import { isFolder, mergeSelections } from './targets.ts';
+import { unknownTarget } from './unknown-target.ts';
 
-export async function runPull(request: PullRequest, plan: PullPlan): Promise<PullResult> {
-  const session = new Session(request, plan.settings);
-  const { mirror } = session;
+async function pullExports(
+  session: Session,
+  resolver: Resolver,
+  dockets: readonly DocketPull[],
+): Promise<void> {
+  // An export that was loaded once can still restore a deleted comment.
+  for (const name of dockets.flatMap(({ hasLosses, state }) => (hasLosses ? state.exports : []))) {
+    if (!existsSync(resolve(session.request.layout.root, name))) continue;
+    await resolver.attempt(() => resolver.addExport(name, { selects: false }));
+  }
+  // Newest first, so that an older export writes nothing that would be replaced at once.
+  const age = ({ exported = '', saved }: { exported?: string; saved: string }): string =>
+    `${exported} ${saved}`;
+  for (const survey of resolver.exports.toSorted((a, b) => age(b).localeCompare(age(a)))) {
+    const { pullFromExport } = await import('./csv/pull-csv.ts');
+    await resolver.attempt(() => pullFromExport(session, survey, dockets));
+  }
+}
+
+async function pullDockets(
+  session: Session,
+  resolver: Resolver,
+  dockets: readonly DocketPull[],
+): Promise<void> {
+  const { mirror, api, budget } = session;
+  for (const { docket: id, ruleNumbers, proposal } of resolver.rules) {
+    dockets.find((docket) => docket.id === id)?.takeRule(ruleNumbers, proposal);
+  }
+  for (const docket of dockets) {
+    if (mirror && looksPublished(docket.id)) await docket.attempt(() => pullFromMirror(mirror, docket));
+    await docket.attempt(audit);
+  }
+  await pullExports(session, resolver, dockets);
+  for (const docket of dockets.filter(({ id }) => looksPublished(id))) {
+    if (api && !budget.cutShort) await docket.attempt(() => new ApiPull(api, docket).run());
+  }
+}
+
+/** What there is to build. A target that every source answered, and that none has, is a mistake. */
+function selectionOf(docket: DocketPull, plan: PullPlan, mistakes: PipelineError[]): SelectedDocket[] {
+  const { id, only, known, faulted, gaps, session } = docket;
+  const isCertain = !faulted && !session.budget.cutShort;
+  if (!only) {
+    if (!known && isCertain)
+      mistakes.push(unknownTarget({ kind: 'docket', name: id }, session, plan.holdings.folders));
+    return known ? [{ id }] : [];
+  }
+  const comments = [...only].filter((comment) => isFolder(session.request.layout.commentFolder(id, comment)));
+  for (const name of isCertain ? only : []) {
+    if (comments.includes(name)) continue;
+    const [gap] = gaps.of(name);
+    if (gap) session.notice(`${name}: ${gap.reason}`);
+    else mistakes.push(unknownTarget({ kind: 'comment', name }, session, []));
+  }
+  return comments.length > 0 ? [{ id, comments }] : [];
+}
+
+async function pullInSession(session: Session, plan: PullPlan): Promise<PullResult> {
+  const resolver = new Resolver(session, plan);
+  await resolver.run();
+  const dockets: DocketPull[] = [];
+  for (const selected of mergeSelections(resolver.selections)) {
+    await resolver.attempt(async () => void dockets.push(new DocketPull(session, selected)));
+  }
+  let flushed = false;
   try {
-    const found = [...plan.held];
-    const unknown: string[] = [];
-    for (const { kind, name } of plan.sought) {
-      const id = canonicalId(name);
-      const item = !looksPublished(id)
-        ? undefined
-        : kind === 'docket' || kind === 'bare'
-          ? { id }
-          : mirror && (await locateInMirror(mirror, id, plan.holdings.folders));
-      if (item) found.push(item);
-      else unknown.push(id);
-    }
-    const selection = mergeSelections(found);
-    const dockets = selection.map((selected) => new DocketPull(session, selected));
-    for (const docket of dockets) {
-      if (mirror && looksPublished(docket.id)) await docket.attempt(() => pullFromMirror(mirror, docket));
-      await docket.attempt(audit);
-      if (!docket.known) unknown.push(docket.id);
-    }
+    await pullDockets(session, resolver, dockets);
     await session.flusher.finish();
-    for (const docket of dockets) docket.save({ flushed: true });
-    const known = selection.filter((_, index) => dockets[index]?.known);
-    for (const id of unknown) {
-      const error = new PipelineError('unknown-docket', `No source has ${id}.`, 'Check the id.');
-      if (known.length === 0) throw error;
-      session.faults.add(error.message);
-    }
-    return {
-      selection: known,
-      requests: session.requests,
-      faults: session.faults.messages(),
-      cutShort: session.budget.cutShort,
-    };
+    flushed = true;
   } finally {
-    session.disconnect();
-    session.ledger.close();
+    for (const docket of dockets) docket.save({ flushed });
+  }
+
+  const { mistakes } = resolver;
+  const selection = dockets.flatMap((docket) => selectionOf(docket, plan, mistakes));
+  if (selection.length === 0 && mistakes.length === 1 && session.faults.isEmpty) throw mistakes[0];
+  if (selection.length === 0 && mistakes.length > 1 && session.faults.isEmpty) {
+    const [first, ...rest] = mistakes as [PipelineError, ...PipelineError[]];
+    throw new PipelineError(
+      first.code,
+      first.message,
+      rest.map(({ message }) => message).join('\n'),
+      first.exitCode,
+    );
+  }
+  for (const { message } of mistakes) session.faults.add(message);
+  if (!session.api && !session.request.offline && dockets.some(({ hasNews }) => hasNews)) {
+    session.notice(
+      'The API was not asked, so it is not proven that every posted comment is here. Set REGULATIONS_GOV_API_KEY to check.',
+    );
+  }
+  return {
+    selection,
+    requests: session.requests,
+    faults: session.faults.messages(),
+    cutShort: session.budget.cutShort,
+  };
+}
+
+export async function runPull(
+  request: PullRequest,
+  plan: PullPlan,
+  { isRetry = false } = {},
+): Promise<PullResult> {
+  const session = new Session(request, plan.settings);
+  try {
+    return await pullInSession(session, plan);
+  } catch (error) {
+    request.signal.throwIfAborted();
+    if (!isCorruption(error) || isRetry) throw error;
+    // The ledger only saves work, so a damaged one is thrown away.
+    session.ledger.discard();
+    return await runPull(request, plan, { isRetry: true });
+  } finally {
+    session.close();
   }
 }

@@ -2,9 +2,12 @@
 
 import { setMaxListeners } from 'node:events';
 import { utcInstant } from '../../rules/dates.ts';
+import { ApiClient } from './api/client.ts';
+import { Pacer } from './api/pacer.ts';
 import type { PullRequest, RequestCounts } from './contract.ts';
 import { Downloads } from './downloads/downloads.ts';
 import { FaultLog } from './fault.ts';
+import { FederalRegister } from './federal-register/client.ts';
 import { Service, type ServiceOptions } from './http/service.ts';
 import { BucketMirror } from './mirror/bucket-mirror.ts';
 import { FolderMirror } from './mirror/folder-mirror.ts';
@@ -29,6 +32,10 @@ class Budget {
     else this.cutShort = true;
     return this.taken.has(comment);
   }
+
+  giveBack(comment: string): void {
+    this.taken.delete(comment);
+  }
 }
 
 export class Session {
@@ -43,10 +50,12 @@ export class Session {
   readonly ledger: Ledger;
   readonly mirror: Mirror | undefined;
   readonly downloads: Downloads | undefined;
+  readonly api: ApiClient | undefined;
+  readonly federalRegister: FederalRegister | undefined;
   private readonly services: Service[] = [];
 
   constructor(request: PullRequest, settings: SourceSettings) {
-    const { mirror, downloadsUrl } = settings;
+    const { mirror, downloadsUrl, api, federalRegisterUrl } = settings;
     // Each request in flight listens to the signal.
     setMaxListeners(0, request.signal);
     this.request = request;
@@ -61,10 +70,26 @@ export class Session {
         this.connect({ name: 'The downloads host', url: downloadsUrl }, 'download'),
       );
     }
+    if (api) {
+      const service = this.connect(
+        { name: 'The API', url: api.url, secretHeaders: { 'x-api-key': api.key } },
+        'api',
+      );
+      this.api = new ApiClient(
+        service,
+        new Pacer((message) => this.notice(message), request.signal),
+        api.key,
+      );
+    }
+    if (federalRegisterUrl) {
+      this.federalRegister = new FederalRegister(
+        this.connect({ name: 'The Federal Register', url: federalRegisterUrl }),
+      );
+    }
     this.ledger = new Ledger(request.layout);
   }
 
-  connect(
+  private connect(
     options: Pick<ServiceOptions, 'name' | 'url' | 'secretHeaders'>,
     counter?: keyof RequestCounts,
   ): Service {
@@ -79,7 +104,8 @@ export class Session {
     this.request.report({ kind: 'notice', message });
   }
 
-  disconnect(): void {
+  close(): void {
+    this.ledger.close();
     for (const service of this.services) service.close();
   }
 }

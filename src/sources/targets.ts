@@ -101,6 +101,12 @@ export class Holdings {
     }
   }
 
+  hasProposal(number: string): boolean {
+    const holds = ({ record }: DocketFile): boolean =>
+      record.proposals.some(({ federalRegisterNumber }) => federalRegisterNumber === number);
+    return this.docketsWhere(holds).length > 0;
+  }
+
   private docketNamed(name: string): SelectedDocket[] {
     const id = matchName(this.folders, name);
     return id ? [{ id }] : [];

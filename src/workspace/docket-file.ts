@@ -43,8 +43,6 @@ export interface SourceGap extends Gap {
   /** The part of a pull that found the gap, and that will close it. */
   readonly topic: 'mirror' | 'api' | 'csv' | 'record' | 'file';
   readonly retry?: Retry;
-  /** How many comments the API keeps under this one id. */
-  readonly sharedBy?: number;
 }
 
 export interface DocketFile {

@@ -49,6 +49,7 @@ export class DocketPull {
   private hasFolder: boolean;
   private added = 0;
   private changed = false;
+  private reportedMs = 0;
 
   constructor(session: Session, { id, comments }: SelectedDocket) {
     const { layout } = session.request;
@@ -83,8 +84,13 @@ export class DocketPull {
     };
   }
 
+  /** Whether a source brought anything, or might have over the network. */
+  get hasNews(): boolean {
+    return this.known && (this.changed || this.contacted);
+  }
+
   takeTitle(title: string | null | undefined, { replace }: { readonly replace: boolean }): void {
-    this.known = true;
+    this.known ||= replace;
     if (title && (replace || !this.title)) this.title = title;
   }
 
@@ -157,17 +163,20 @@ export class DocketPull {
     const { request, budget } = this.session;
     const options = { lanes: Math.min(lanes, request.limit), signal: request.signal };
     let done = 0;
-    let reportedMs = 0;
+
     await inLanes(ids, { ...options, until: () => budget.cutShort }, async (id) => {
       await work(id).catch((error: unknown) => {
         if (error instanceof SourceFault && error.wholeSource) throw error;
         this.fail(error, id);
       });
-      done += 1;
-      if (done > total || (done < total && Date.now() - reportedMs < PROGRESS_EVERY_MS)) return;
-      reportedMs = Date.now();
-      request.report({ kind: 'pulling', docket: this.id, done, total });
+      this.reportProgress(++done, total);
     });
+  }
+
+  reportProgress(done: number, total: number): void {
+    if (done > total || (done < total && Date.now() - this.reportedMs < PROGRESS_EVERY_MS)) return;
+    this.reportedMs = Date.now();
+    this.session.request.report({ kind: 'pulling', docket: this.id, done, total });
   }
 
   /** For a note in the ledger that is true only once `docket.json` holds what it covers. */
@@ -187,7 +196,7 @@ export class DocketPull {
       ...this.state,
       ...proof,
       proven: (proof.proven ?? (this.state.proven && !this.changed)) && !lacksComment,
-      ...((this.changed || this.contacted) && { lastPullAt: now, lastPullNew: this.added }),
+      ...(this.hasNews && { lastPullAt: now, lastPullNew: this.added }),
       ...(this.changed && { lastChangeAt: now }),
       wantedFiles: Math.max(ledger.wantedFiles(this.id), whole ? 0 : this.state.wantedFiles),
       documentsModified: Object.fromEntries(

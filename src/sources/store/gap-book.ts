@@ -4,7 +4,7 @@ import { utcInstant } from '../../../rules/dates.ts';
 import type { Retry, SourceGap } from '../../workspace/docket-file.ts';
 
 type Topic = SourceGap['topic'];
-export type GapDetails = Pick<SourceGap, 'status' | 'reason' | 'retry' | 'sharedBy'>;
+export type GapDetails = Pick<SourceGap, 'status' | 'reason' | 'retry'>;
 
 const HOUR_MS = 3_600_000;
 const LONGEST_DELAY_MS = 7 * 24 * HOUR_MS;
@@ -44,6 +44,10 @@ export class GapBook {
     const left = this.of(id).filter((gap) => !matches(gap));
     if (left.length > 0) this.byId.set(id, left);
     else this.byId.delete(id);
+  }
+
+  closeAll(matches: (gap: SourceGap) => boolean): void {
+    for (const id of this.byId.keys()) this.close(id, matches);
   }
 
   sorted(): SourceGap[] {

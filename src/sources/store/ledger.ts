@@ -16,8 +16,12 @@ const MIGRATIONS = [
   `CREATE TABLE comments (
      docket TEXT NOT NULL, id TEXT NOT NULL,
      seen TEXT NOT NULL DEFAULT '', stamps TEXT, wanted INTEGER NOT NULL DEFAULT 0,
-     withdrawnBy TEXT, listed TEXT, answered TEXT, visitedMs INTEGER,
+     withdrawnBy TEXT, answered TEXT, visitedMs INTEGER,
      PRIMARY KEY (docket, id)
+   ) WITHOUT ROWID;
+   CREATE TABLE listed (
+     docket TEXT NOT NULL, id TEXT NOT NULL, objectId TEXT NOT NULL, modified TEXT NOT NULL,
+     PRIMARY KEY (docket, id, objectId)
    ) WITHOUT ROWID;
    CREATE TABLE notes (
      docket TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (docket, name)
@@ -30,6 +34,8 @@ const LISTING = `CREATE TEMP TABLE objects (
   folder TEXT NOT NULL, size INTEGER NOT NULL, version TEXT NOT NULL,
   PRIMARY KEY (docket, id, name)
 ) WITHOUT ROWID`;
+
+const IS_UNANSWERED = `modified > ifnull((SELECT answered FROM comments WHERE docket = listed.docket AND id = listed.id), '')`;
 
 const PAGE_ROWS = 1000;
 const COMMIT_EVERY_MS = 2000;
@@ -53,6 +59,13 @@ export interface ListedObject {
   readonly size: number;
   /** Changes when the bytes may have. Holds no slash. */
   readonly version: string;
+}
+
+/** A row of the API's list. */
+export interface ListedRow {
+  readonly id: string;
+  readonly objectId: string;
+  readonly modified: string;
 }
 
 export const seenToken = ({ name, version }: ListedObject): string => `${name} ${version}`;
@@ -81,6 +94,7 @@ export class Ledger {
   }
 
   close(): void {
+    if (!this.database.open) return;
     if (this.database.inTransaction) this.database.exec('COMMIT');
     this.database.close();
   }
@@ -91,8 +105,8 @@ export class Ledger {
   }
 
   forget(docket: string): void {
-    this.sql('DELETE FROM comments WHERE docket = ?').run(docket);
-    this.sql('DELETE FROM notes WHERE docket = ?').run(docket);
+    for (const table of ['comments', 'listed', 'notes'])
+      this.sql(`DELETE FROM ${table} WHERE docket = ?`).run(docket);
   }
 
   note(docket: string, name: string): string | undefined {
@@ -152,34 +166,39 @@ export class Ledger {
     );
   }
 
-  /** Records a row of the API's list, and says whether it is news. */
-  markListed(docket: string, id: string, modified: string): boolean {
-    const upsert = this.sql(`INSERT INTO comments (docket, id, listed) VALUES (?, ?, ?)
-      ON CONFLICT DO UPDATE SET listed = excluded.listed WHERE listed IS NULL OR listed < excluded.listed`);
-    return upsert.run(docket, id, modified).changes > 0;
+  /** Says whether the row is news. */
+  markListed(docket: string, { id, objectId, modified }: ListedRow): boolean {
+    const upsert = this.sql(`INSERT INTO listed VALUES (?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET modified = excluded.modified WHERE modified < excluded.modified`);
+    return upsert.run(docket, id, objectId, modified).changes > 0;
   }
 
-  listed(docket: string, id: string): string | undefined {
-    const query = this.sql('SELECT listed FROM comments WHERE docket = ? AND id = ?');
-    return (query.pluck().get(docket, id) as string | null) ?? undefined;
+  /** More than one row means that several comments share the id. */
+  listed(docket: string, id: string): { readonly modified: string; readonly rows: number } | undefined {
+    const query = this.sql(`SELECT max(modified) AS modified, count(*) AS rows
+      FROM listed WHERE docket = ? AND id = ? GROUP BY id`);
+    return query.get(docket, id) as { modified: string; rows: number } | undefined;
   }
 
   clearListed(docket: string): void {
-    this.sql('UPDATE comments SET listed = NULL WHERE docket = ?').run(docket);
+    this.sql('DELETE FROM listed WHERE docket = ?').run(docket);
   }
 
-  /** How many ids the API has listed, and how many of those still await their detail. */
-  countListed(docket: string): { readonly listed: number; readonly unanswered: number } {
-    const query = this.sql(`SELECT count(listed) AS listed, total(listed > ifnull(answered, '')) AS unanswered
-      FROM comments WHERE docket = ?`);
-    return query.get(docket) as { listed: number; unanswered: number };
+  countListed(docket: string): { readonly rows: number; readonly unanswered: number } {
+    const query = this.sql(`SELECT count(*) AS rows, total(${IS_UNANSWERED}) AS unanswered
+      FROM listed WHERE docket = ?`);
+    return query.get(docket) as { rows: number; unanswered: number };
   }
 
+  /** The ids whose detail has not been dealt with since they last changed. */
   unansweredIds(docket: string): Generator<string> {
-    return this.pages(
-      docket,
-      `SELECT id, listed > ifnull(answered, '') AS chosen FROM comments WHERE docket = ? AND id > ?`,
-    );
+    const query = `SELECT id, max(${IS_UNANSWERED}) AS chosen FROM listed WHERE docket = ? AND id > ? GROUP BY id`;
+    return this.pages(docket, query);
+  }
+
+  markAnswered(docket: string, id: string, modified: string): void {
+    this.sql(`INSERT INTO comments (docket, id, answered) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET answered = excluded.answered`).run(docket, id, modified);
   }
 
   /** Reads a page at a time, because no write may run while a statement is being stepped. */

@@ -1,0 +1,236 @@
+// Pulls from the API what the other sources lack, and checks that the count agrees with the API's own.
+
+import { SourceFault } from '../fault.ts';
+import { isSafeId, quoted } from '../names.ts';
+import type { DocketPull } from '../store/docket-pull.ts';
+import { isDue, nextRetry } from '../store/gap-book.ts';
+import { Visit } from '../store/visit.ts';
+import { type ApiClient, BadQuery, type Query } from './client.ts';
+import { documentOf, type Item, lineIn, readComment, readDetail } from './responses.ts';
+import { listNewest, objectIdOf, type Walk, walkSince } from './walk.ts';
+
+const LANES = 4;
+/** A row may enter the API's search index some time after it changed. */
+const OVERLAP_MS = 3_600_000;
+/** A docket that is still changing after this many rounds is left for the next pull. */
+const MOST_ROUNDS = 4;
+const UNDATED = '0000';
+
+const LASTING_REASONS = {
+  'shared-id': 'The API answers HTTP 500 for this comment, because two comments share its id.',
+  'not-found': 'The API lists this comment, but has no record of it.',
+};
+
+/** What one look at the newest rows shows. */
+interface Glance {
+  readonly total: number;
+  readonly newest: string | undefined;
+  /** The lists that may have changed beyond the rows that were seen. */
+  readonly behind: readonly Walk[];
+}
+
+export class ApiPull {
+  private readonly api: ApiClient;
+  private readonly docket: DocketPull;
+  private readonly failed = new Set<string>();
+  private docketItem: Promise<Item | undefined> | undefined;
+  private newRows = 0;
+
+  constructor(api: ApiClient, docket: DocketPull) {
+    this.api = api;
+    this.docket = docket;
+  }
+
+  async run(): Promise<void> {
+    const { docket } = this;
+    if (docket.only) {
+      if (docket.record.title === null) await this.describeDocket();
+      return docket.eachComment(docket.only, { lanes: LANES }, (id) =>
+        this.fetchDetail(new Visit(docket, id)),
+      );
+    }
+    const isFirst = docket.state.posted === null || docket.session.request.force;
+    const item = isFirst ? await this.describeDocket() : undefined;
+    await this.listDocuments();
+    const { walks, glance } = await this.chooseLists();
+    // A filter on a docket that does not exist gives an empty list, which proves nothing.
+    if (isFirst && !item && glance.total === 0) return;
+    docket.known = docket.contacted = true;
+    docket.proof = { posted: glance.total, proven: false };
+    await this.catchUp(walks, glance);
+  }
+
+  private describeDocket(): Promise<Item | undefined> {
+    this.docketItem ??= this.api.detail('dockets', this.docket.id).then((detail) => {
+      const item = detail.kind === 'found' ? readDetail(detail.response) : undefined;
+      if (item) this.docket.takeTitle(lineIn(item.attributes.title), { replace: true });
+      return item;
+    });
+    return this.docketItem;
+  }
+
+  /** On every pull, so that an extension or a new comment period shows. */
+  private async listDocuments(): Promise<void> {
+    const { api, docket } = this;
+    let news = 0;
+    const walk: Walk = {
+      api,
+      collection: 'documents',
+      filter: { 'filter[docketId]': docket.id },
+      onRow: (row) => (news += Number(docket.takeDocument(documentOf(row), row.modified))),
+    };
+    const { rows, total } = await listNewest(walk);
+    if (total > rows.length && (news > 0 || docket.record.documents.length < total)) await walkSince(walk);
+  }
+
+  /** Comments are on any document, whether or not it has a comment period, or on the docket itself. */
+  private async parentFilters(): Promise<Query[]> {
+    const item = await this.describeDocket();
+    const objectIds = [
+      ...this.docket.record.documents.map(({ objectId }) => objectId),
+      item && objectIdOf(item),
+    ];
+    return [...new Set(objectIds)].flatMap((objectId) =>
+      objectId ? [{ 'filter[commentOnId]': objectId }] : [],
+    );
+  }
+
+  /** The filter by docket works but is not documented, so it may stop. */
+  private async chooseLists(): Promise<{ walks: Walk[]; glance: Glance }> {
+    const base = { api: this.api, collection: 'comments', onRow: (row: Item) => this.noteRow(row) } as const;
+    try {
+      const filter = { 'filter[docketId]': this.docket.id };
+      const walks = [{ ...base, filter, splits: () => this.parentFilters() }];
+      return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
+    } catch (error) {
+      if (!(error instanceof BadQuery)) throw error;
+      const walks = (await this.parentFilters()).map((filter) => ({ ...base, filter }));
+      return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
+    }
+  }
+
+  private noteRow(row: Item): void {
+    const { ledger } = this.docket.session;
+    const listed = { id: row.id, objectId: objectIdOf(row), modified: row.modified ?? UNDATED };
+    if (ledger.markListed(this.docket.id, listed)) this.newRows += 1;
+  }
+
+  private async glance(walks: readonly Walk[], since: string | null | undefined): Promise<Glance> {
+    const behind: Walk[] = [];
+    const times: string[] = [];
+    let total = 0;
+    for (const walk of walks) {
+      const newRowsBefore = this.newRows;
+      const page = await listNewest(walk);
+      const newest =
+        page.rows
+          .flatMap(({ modified }) => modified ?? [])
+          .toSorted()
+          .at(-1) ?? '';
+      const hasNews = this.newRows > newRowsBefore || newest > (since ?? '');
+      if (hasNews && page.total > page.rows.length) behind.push(walk);
+      if (newest) times.push(newest);
+      total += page.total;
+    }
+    return { total, newest: times.toSorted().at(-1), behind };
+  }
+
+  private async catchUp(walks: readonly Walk[], first: Glance): Promise<void> {
+    const { docket } = this;
+    const { ledger, budget, request } = docket.session;
+    let glance = first;
+    let since = docket.state.watermark ?? undefined;
+    let relist = request.force;
+    let hasListedAll = false;
+    for (let round = 1; round <= MOST_ROUNDS; round++) {
+      const requestsBefore = docket.session.requests.api;
+      if (relist) ledger.clearListed(docket.id);
+      const sinceMs = relist || since === undefined ? undefined : Date.parse(since) - OVERLAP_MS;
+      for (const walk of relist ? walks : glance.behind) await walkSince(walk, sinceMs);
+      hasListedAll ||= relist || (since === undefined && ledger.countListed(docket.id).rows <= glance.total);
+      await this.fetchDetails();
+      if (budget.cutShort) return;
+
+      since = glance.newest;
+      const newRowsBefore = this.newRows;
+      if (docket.session.requests.api > requestsBefore) glance = await this.glance(walks, since);
+      const isQuiet = this.newRows === newRowsBefore && glance.behind.length === 0;
+      const agrees = ledger.countListed(docket.id).rows === glance.total;
+      // Only a listing from the start finds a row that came late, or shows that one is gone.
+      relist = isQuiet && !agrees && !hasListedAll;
+      if (isQuiet && !relist) return this.conclude(glance);
+    }
+    docket.session.notice(`${docket.id} is still changing. The next build fetches the rest.`);
+  }
+
+  private conclude({ total, newest }: Glance): void {
+    const { docket } = this;
+    const { rows, unanswered } = docket.session.ledger.countListed(docket.id);
+    docket.proof = { posted: total, proven: false };
+    if (rows < total) {
+      const problem = `The API counts ${total} comments, but its lists reach only ${rows}.`;
+      const remedy = 'Build again later, or load a bulk download of the docket.';
+      docket.gaps.set(docket.id, 'api', null, { status: 'incomplete', reason: `${problem} ${remedy}` });
+      throw new SourceFault(problem, remedy);
+    }
+    const { ledger } = docket.session;
+    docket.gaps.closeAll(({ id, topic }) => topic === 'api' && ledger.listed(docket.id, id) === undefined);
+    if (this.failed.size > 0) return;
+    const proven = unanswered === 0;
+    if (proven) docket.gaps.close(docket.id, ({ topic }) => topic === 'csv');
+    docket.proof = { posted: total, proven, watermark: newest ?? docket.state.watermark };
+  }
+
+  private async fetchDetails(): Promise<void> {
+    const { docket } = this;
+    const { ledger, request } = docket.session;
+    const total = ledger.countListed(docket.id).unanswered;
+    // One at a time under a limit, so that the place of a comment that fails can go to the next.
+    const lanes = request.limit === Infinity ? LANES : 1;
+    await docket.eachComment(ledger.unansweredIds(docket.id), { lanes, total }, async (id) => {
+      if (!isSafeId(id)) {
+        const reason = `The API lists a comment whose id cannot name a folder: ${quoted(id)}.`;
+        return docket.gaps.set(id, 'api', null, { status: 'missing', reason });
+      }
+      const { modified = UNDATED, rows = 1 } = ledger.listed(docket.id, id) ?? {};
+      const visit = new Visit(docket, id);
+      const { modified: held = '', listed: heldListed = '' } = visit.held?.provenance ?? {};
+      if (rows === 1 && (held >= modified || heldListed >= modified)) {
+        docket.gaps.set(id, 'api', null, undefined);
+        return ledger.markAnswered(docket.id, id, modified);
+      }
+      const isWaiting = !request.force && !isDue(docket.gaps.find(id, 'api')?.retry);
+      if (!isWaiting && !this.failed.has(id)) await this.fetchDetail(visit, modified);
+    });
+  }
+
+  private async fetchDetail(visit: Visit, listed?: string): Promise<void> {
+    const { id, held } = visit;
+    const { gaps, session } = this.docket;
+    const recordGap = (problem: string, lasting: boolean): void => {
+      const retry = nextRetry(gaps.find(id, 'api')?.retry, { lasting });
+      const reason = `${problem} Later builds try again.`;
+      gaps.set(id, 'api', null, { status: held ? 'outdated' : 'missing', reason, retry });
+    };
+    if (listed && !session.budget.take(id)) return;
+    try {
+      const detail = await this.api.detail('comments', id);
+      if (detail.kind !== 'found') {
+        if (listed || detail.kind === 'shared-id') recordGap(LASTING_REASONS[detail.kind], true);
+        return;
+      }
+      const copy = readComment(detail.response, id, { source: 'api', location: `/comments/${id}`, listed });
+      if (!copy) throw new SourceFault('The API answered with something other than this comment.');
+      visit.answered = listed ?? visit.answered;
+      if (await visit.settle([copy])) gaps.set(id, 'api', null, undefined);
+    } catch (error) {
+      this.failed.add(id);
+      if (error instanceof SourceFault && !error.wholeSource) {
+        recordGap(error.problem, false);
+        // Or else a comment that always fails would use up the limit of every run.
+        session.budget.giveBack(id);
+      }
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,146 @@
+// Stores the rows of a bulk download. A comment that it leaves out is not deleted.
+
+import type { CommentCopy } from '../copy.ts';
+import { inLanes } from '../lanes.ts';
+import { isSafeId } from '../names.ts';
+import type { Session } from '../session.ts';
+import type { DocketPull } from '../store/docket-pull.ts';
+import { Visit } from '../store/visit.ts';
+import { BadRow, commentOf, documentOf, identify } from './rows.ts';
+import type { Survey } from './survey.ts';
+import { readRows, type Row } from './table.ts';
+
+/** Each lane may be downloading a file. */
+const LANES = 8;
+const MOST_ROWS_NAMED = 5;
+
+interface Arrival {
+  readonly docket: DocketPull;
+  readonly id: string;
+  readonly copy: CommentCopy;
+}
+
+/** One id can stand for two comments. The tracking number tells them apart, and names the second. */
+class SharedIds {
+  private readonly repeated: ReadonlySet<string>;
+  private readonly owners = new Map<string, string>();
+  private readonly stored = new Set<string>();
+
+  constructor({ repeated }: Survey) {
+    this.repeated = new Set(repeated);
+  }
+
+  /** Gives nothing for a row that only repeats an earlier one. */
+  folderFor({ docket, id, copy }: Arrival): string | undefined {
+    if (!this.repeated.has(id)) return id;
+    const tracking = copy.fields.trackingNumber ?? '';
+    if (!this.owners.get(id))
+      this.owners.set(id, new Visit(docket, id).held?.record.trackingNumber ?? tracking);
+    const second = `${id}_${tracking.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '-')}`;
+    const folder = tracking !== this.owners.get(id) && isSafeId(second) ? second : id;
+    const key = `${folder} ${copy.fields.withdrawn}`;
+    if (this.stored.has(key)) return undefined;
+    this.stored.add(key);
+    return folder;
+  }
+}
+
+class ExportReader {
+  readonly problems: string[] = [];
+  badRows = 0;
+  private readonly survey: Survey;
+  private readonly dockets: ReadonlyMap<string, DocketPull>;
+
+  constructor(survey: Survey, dockets: readonly DocketPull[]) {
+    this.survey = survey;
+    this.dockets = new Map(dockets.map((docket) => [docket.id, docket]));
+  }
+
+  async *comments(signal: AbortSignal): AsyncGenerator<Arrival> {
+    const sharedIds = new SharedIds(this.survey);
+    for await (const row of readRows(this.survey.table, signal)) {
+      try {
+        const arrival = this.read(row);
+        const id = arrival && sharedIds.folderFor(arrival);
+        if (arrival && id && (arrival.docket.only?.has(id) ?? true)) yield { ...arrival, id };
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error;
+        if (++this.badRows <= MOST_ROWS_NAMED) this.problems.push(`row ${row.number} ${error.message}`);
+      }
+    }
+  }
+
+  private read(row: Row): Arrival | undefined {
+    const { table, order, exported, saved } = this.survey;
+    const item = identify(row);
+    const docket = item && this.dockets.get(item.docket);
+    if (!item || !docket) return undefined;
+    docket.takeTitle(row.cell('docketTitle'), { replace: false });
+    if (item.isComment) {
+      return {
+        docket,
+        id: item.id,
+        copy: commentOf(row, { source: 'csv', location: table.name, exported, saved }, order),
+      };
+    }
+    docket.takeDocument(documentOf(row, item.id, order), undefined);
+    return undefined;
+  }
+}
+
+function reportBadRows(
+  session: Session,
+  name: string,
+  reader: ExportReader,
+  dockets: readonly DocketPull[],
+): void {
+  const { badRows, problems } = reader;
+  const more = badRows > problems.length ? `; and ${badRows - problems.length} more` : '';
+  const count = badRows === 1 ? '1 row was' : `${badRows} rows were`;
+  const reason = `In ${name}, ${count} not stored: ${problems.join('; ')}${more}. Download it again, or correct it.`;
+  if (badRows > 0) session.notice(reason);
+  for (const { id, gaps } of dockets)
+    gaps.set(id, 'csv', name, badRows > 0 ? { status: 'failed', reason } : undefined);
+}
+
+export async function pullFromExport(
+  session: Session,
+  survey: Survey,
+  selected: readonly DocketPull[],
+): Promise<void> {
+  const { ledger, request, budget } = session;
+  const { name } = survey.table;
+  const note = `export ${name}`;
+  const dockets = selected.filter((docket) => {
+    if (!Object.hasOwn(survey.dockets, docket.id)) return false;
+    const isRead = docket.state.exports.includes(name) && ledger.note(docket.id, note) === survey.stamp;
+    return !isRead || docket.hasLosses || request.force;
+  });
+  if (dockets.length === 0 || budget.cutShort) return;
+  for (const docket of dockets) docket.takeExport(name);
+
+  const reader = new ExportReader(survey, dockets);
+  const done = new Map<DocketPull, number>();
+  const inProgress = new Map<string, Promise<unknown>>();
+  const failed = new Set<DocketPull>();
+  const lanes = { lanes: LANES, signal: request.signal, until: () => budget.cutShort };
+  await inLanes(reader.comments(request.signal), lanes, async ({ docket, id, copy }) => {
+    // Joined exports can hold a comment and then its withdrawal.
+    const settling = Promise.resolve(inProgress.get(id))
+      .then(() => new Visit(docket, id).settle([copy]))
+      .catch((error: unknown) => {
+        docket.fail(error, id);
+        failed.add(docket);
+      });
+    inProgress.set(id, settling);
+    await settling;
+    inProgress.delete(id);
+    done.set(docket, (done.get(docket) ?? 0) + 1);
+    docket.reportProgress(done.get(docket) ?? 0, survey.dockets[docket.id] ?? 0);
+  });
+  if (budget.cutShort) return;
+  reportBadRows(session, name, reader, dockets);
+  for (const docket of dockets.filter((one) => !one.only && !failed.has(one))) {
+    docket.afterSaving(() => ledger.setNote(docket.id, note, survey.stamp));
+  }
+}

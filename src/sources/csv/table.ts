@@ -1,0 +1,184 @@
+// Streams the rows of a CSV file in whatever encoding, and with whatever separator, it was saved.
+
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { type Options, parse } from 'csv-parse';
+import { parse as parseWhole } from 'csv-parse/sync';
+import iconv from 'iconv-lite';
+import { PipelineError } from '../../errors.ts';
+import { type Column, type Columns, isHeader, matchColumns } from './columns.ts';
+
+const HEAD_BYTES = 2 ** 16;
+const SEPARATORS = [',', ';', '\t', '|'];
+/** Stops a stray quote from pulling the rest of a huge file into memory. */
+const LARGEST_ROW_CHARACTERS = 2 ** 25;
+const LENIENT: Options = {
+  relax_column_count: true,
+  relax_quotes: true,
+  record_delimiter: ['\r\n', '\n', '\r'],
+  ltrim: true,
+};
+
+export const badExport = (name: string, cause: string, remedy: string): PipelineError =>
+  new PipelineError('bad-csv', `${name} ${cause}`, remedy);
+
+export interface Table {
+  readonly path: string;
+  /** As the workspace names it. */
+  readonly name: string;
+  readonly encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+  readonly separator: string;
+}
+
+export interface Row {
+  /** Counted from 1 as a spreadsheet shows them, so a line break in a cell starts no new row. */
+  readonly number: number;
+  /** Trimmed. Undefined when the file has no such column. */
+  readonly cell: (column: Column) => string | undefined;
+  /** Why the cells cannot be trusted. */
+  readonly flaw?: string;
+}
+
+async function readBytes(path: string, where: 'head' | 'tail', length: number): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const position = where === 'head' ? 0 : Math.max((await file.stat()).size - length, 0);
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(length), position });
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+async function detectEncoding(path: string, head: Buffer, signal: AbortSignal): Promise<Table['encoding']> {
+  const mark = head.toString('hex', 0, 3);
+  if (mark === 'efbbbf') return 'utf-8';
+  if (mark.startsWith('fffe') || head[1] === 0) return 'utf-16le';
+  if (mark.startsWith('feff') || head[0] === 0) return 'utf-16be';
+  // One damaged byte should not turn every accent of a UTF-8 file into two letters, so it is a vote.
+  const decoder = new TextDecoder();
+  let votesForUtf8 = 0;
+  for await (const chunk of createReadStream(path, { signal })) {
+    for (const [character] of decoder.decode(chunk as Buffer, { stream: true }).matchAll(/[^\p{ASCII}]/gu)) {
+      votesForUtf8 += character === '\ufffd' ? -1 : 1;
+    }
+  }
+  // A file may hold the replacement character itself, properly encoded.
+  if (votesForUtf8 >= 0 || (await isValidUtf8(path, signal))) return 'utf-8';
+  return 'windows-1252';
+}
+
+async function isValidUtf8(path: string, signal: AbortSignal): Promise<boolean> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const chunk of createReadStream(path, { signal }))
+      decoder.decode(chunk as Buffer, { stream: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function openTable(path: string, name: string, signal: AbortSignal): Promise<Table> {
+  const head = await readBytes(path, 'head', HEAD_BYTES);
+  const saveAsCsv = 'Open it in a spreadsheet and save it as "CSV UTF-8", or unpack it first.';
+  if (head.length === 0) throw badExport(name, 'is empty.', 'Download it again.');
+  if (/^(504b0304|d0cf11e0|1f8b)/.test(head.toString('hex', 0, 4))) {
+    throw badExport(name, 'is a workbook or an archive, not a CSV file.', saveAsCsv);
+  }
+  const encoding = await detectEncoding(path, head, signal);
+  const text = iconv.decode(head, encoding);
+  const separator = SEPARATORS.find((delimiter) => {
+    const rows = parseWhole(text, {
+      ...LENIENT,
+      ltrim: false,
+      delimiter,
+      skip_records_with_error: true,
+    }) as string[][];
+    return rows.some((cells) => isHeader(matchColumns(cells)));
+  });
+  if (separator) return { path, name, encoding, separator };
+  throw badExport(
+    name,
+    'has no header row with a "Document ID" column.',
+    'Give a bulk download from regulations.gov/bulkdownload, with its header.',
+  );
+}
+
+interface RawRow {
+  readonly cells: readonly string[];
+  /** `open` is inside quotes at the end of the file; `bare` has no line end after it. */
+  readonly ending: 'whole' | 'bare' | 'open';
+}
+
+async function* rawRows(
+  { path, name, encoding, separator }: Table,
+  signal: AbortSignal,
+): AsyncGenerator<RawRow> {
+  let endsInQuotes = false;
+  const parser = parse({
+    ...LENIENT,
+    ltrim: separator !== '\t',
+    delimiter: separator,
+    max_record_size: LARGEST_ROW_CHARACTERS,
+    skip_records_with_error: true,
+    on_skip: (error) => {
+      if (error?.code === 'CSV_QUOTE_NOT_CLOSED') endsInQuotes = true;
+      else
+        parser.destroy(
+          badExport(name, `has a stray quote near line ${parser.info.lines}.`, 'Download it again.'),
+        );
+      return undefined;
+    },
+  });
+  // A failure anywhere in the pipeline reaches the loop below.
+  pipeline(createReadStream(path, { signal }), iconv.decodeStream(encoding), parser, () => {});
+  let previous: string[] | undefined;
+  for await (const cells of parser as AsyncIterable<string[]>) {
+    if (previous) yield { cells: previous, ending: 'whole' };
+    previous = cells;
+  }
+  const endsWithLine = (await readBytes(path, 'tail', 2)).some((byte) => byte === 0x0a || byte === 0x0d);
+  if (previous) yield { cells: previous, ending: endsInQuotes || endsWithLine ? 'whole' : 'bare' };
+  if (endsInQuotes) yield { cells: [], ending: 'open' };
+}
+
+/** `="0001"` is how a spreadsheet is told to keep text as text. */
+const cleaned = (cell = ''): string => cell.trim().replace(/^="([^"]*)"$/, '$1');
+
+export async function* readRows(table: Table, signal: AbortSignal): AsyncGenerator<Row> {
+  let columns: Columns | undefined;
+  let width = 0;
+  let someRowIsShort = false;
+  let number = 0;
+  // The old site names the docket once, in a small table above the header.
+  let preambleColumns: Columns | undefined;
+  const preamble = new Map<Column, string>();
+
+  for await (const { cells, ending } of rawRows(table, signal)) {
+    number += 1;
+    if (ending !== 'open' && cells.every((cell) => !cleaned(cell).replace('\x1a', ''))) continue;
+    // A header comes again where two exports were joined.
+    const mayBeHeader =
+      !columns || cells.some((cell) => cell.length < 16 && /^\W*document.?id\W*$/i.test(cell));
+    const named = mayBeHeader ? matchColumns(cells) : undefined;
+    if (named && isHeader(named)) {
+      [columns, width] = [named, cells.length];
+    } else if (!columns) {
+      for (const [column, index] of preambleColumns ?? []) preamble.set(column, cleaned(cells[index]));
+      preambleColumns = named?.has('docket') ? named : undefined;
+    } else {
+      const isCut = ending === 'open' || (ending === 'bare' && cells.length < width && !someRowIsShort);
+      const overflows = cells.slice(width).some((cell) => cleaned(cell));
+      someRowIsShort ||= cells.length < width;
+      const indexes = columns;
+      const cell = (column: Column): string | undefined => {
+        const index = indexes.get(column);
+        return index === undefined ? preamble.get(column) : cleaned(cells[index]);
+      };
+      const flaw = isCut ? 'is cut off' : overflows ? 'has more cells than the header' : undefined;
+      yield { number, cell, flaw };
+    }
+  }
+}

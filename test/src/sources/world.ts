@@ -1,0 +1,187 @@
+// A scratch workspace and fakes of every source. Each source is off until a test turns it on.
+
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { PullRequest, SourceConfig } from '../../../src/sources/contract.ts';
+import { pull } from '../../../src/sources/pull.ts';
+import { parseCommentFile } from '../../../src/workspace/comment-file.ts';
+import { readDocketFile } from '../../../src/workspace/docket-file.ts';
+import { Layout } from '../../../src/workspace/layout.ts';
+import { API_KEY, FakeApi } from '../../fakes/api.ts';
+import { FakeBucket } from '../../fakes/bucket.ts';
+import { FakeDownloads } from '../../fakes/downloads.ts';
+import { FakeFederalRegister } from '../../fakes/federal-register.ts';
+import { MirrorFolder } from '../../support/mirror.ts';
+import { scratchFolder, writeFile } from '../../support/scratch.ts';
+
+export const DOCKET = 'ABC-2026-0001';
+
+export const idOf = (number: number, docket = DOCKET) => `${docket}-${String(number).padStart(4, '0')}`;
+
+export const numbers = (first: number, count: number) =>
+  Array.from({ length: count }, (_, index) => first + index);
+
+export const filesUnder = (folder: string) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [])
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .toSorted();
+
+export async function errorOf(action: () => unknown): Promise<Error & { code?: string }> {
+  try {
+    await action();
+  } catch (error) {
+    return error as Error;
+  }
+  throw new Error('Nothing was thrown.');
+}
+
+export const csvOf = (rows: readonly (readonly string[])[], separator = ',') =>
+  rows
+    .map(
+      (cells) =>
+        `${cells.map((cell) => (/[",;\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(separator)}\n`,
+    )
+    .join('');
+
+const EXPORT_DEFAULTS = {
+  'Document ID': '',
+  'Docket ID': DOCKET,
+  'Tracking Number': '',
+  'Document Type': 'Public Submission',
+  'Posted Date': '2026-08-03T04:00Z',
+  'Is Withdrawn?': 'false',
+  Title: `Comment on ${idOf(1)}`,
+  'Comment Due Date': '',
+  'Comment on Document ID': idOf(1),
+  'Received Date': '2026-08-01T04:00Z',
+  'Duplicate Comments': '',
+  'Organization Name': '',
+  Comment: '',
+  'Reason Withdrawn': '',
+  'Attachment Files': '',
+  'Display Properties (Name, Label, Tooltip)': '',
+};
+
+export type ExportRow = Partial<typeof EXPORT_DEFAULTS>;
+
+export const exportTable = (rows: readonly ExportRow[]) => [
+  Object.keys(EXPORT_DEFAULTS),
+  ...rows.map((row) => Object.values({ ...EXPORT_DEFAULTS, ...row })),
+];
+
+export class World {
+  readonly layout = new Layout(scratchFolder());
+  readonly mirror = new MirrorFolder(scratchFolder());
+  readonly environment: Record<string, string> = {
+    PIPELINE_MIRROR: 'off',
+    PIPELINE_API_URL: 'off',
+    PIPELINE_DOWNLOADS_URL: 'off',
+    PIPELINE_FEDERAL_REGISTER_URL: 'off',
+    REGULATIONS_GOV_API_KEY: '',
+  };
+  config: SourceConfig = { dockets: [], discover: [], sources: {}, withdrawn: 'set-aside' };
+
+  useMirrorFolder(path = this.mirror.path) {
+    this.environment.PIPELINE_MIRROR = path;
+    return this;
+  }
+
+  async useBucket(folder = this.mirror.path) {
+    const bucket = await new FakeBucket(folder).start();
+    this.environment.PIPELINE_MIRROR = bucket.url;
+    return bucket;
+  }
+
+  /** It starts with the docket and its proposal. */
+  async useApi() {
+    const api = await new FakeApi().start();
+    api.putDocket(DOCKET);
+    api.putDocument(DOCKET, idOf(1), { commentEndDate: '2026-09-15T03:59:59Z' });
+    Object.assign(this.environment, { PIPELINE_API_URL: api.baseUrl, REGULATIONS_GOV_API_KEY: API_KEY });
+    return api;
+  }
+
+  async useDownloads() {
+    const downloads = await new FakeDownloads().start();
+    this.environment.PIPELINE_DOWNLOADS_URL = downloads.url;
+    return downloads;
+  }
+
+  async useFederalRegister() {
+    const register = await new FakeFederalRegister().start();
+    this.environment.PIPELINE_FEDERAL_REGISTER_URL = register.url;
+    return register;
+  }
+
+  write(name: string, content: string | Uint8Array) {
+    return writeFile(join(this.layout.root, name), content);
+  }
+
+  /** Gives the target that loads it. */
+  writeExport(name: string, rows: readonly ExportRow[]) {
+    this.write(name, csvOf(exportTable(rows)));
+    return `csv:${name}`;
+  }
+
+  async pull(targets: string[] = [DOCKET], options: Partial<PullRequest> = {}) {
+    const changes: string[] = [];
+    const writes: string[] = [];
+    const notices: string[] = [];
+    const result = await pull({
+      layout: this.layout,
+      config: this.config,
+      environment: this.environment,
+      targets,
+      offline: false,
+      force: false,
+      limit: Infinity,
+      signal: new AbortController().signal,
+      report: (event) => event.kind === 'notice' && notices.push(event.message),
+      noteChange: (_docket, comment, change) =>
+        changes.push(`${change} ${comment.replace(`${DOCKET}-`, '')}`),
+      noteWrite: (path) => writes.push(path),
+      ...options,
+    });
+    return { ...result, changes: changes.toSorted(), writes, notices };
+  }
+
+  path(number: number, name = '') {
+    return join(this.layout.commentFolder(DOCKET, idOf(number)), name);
+  }
+
+  text(number: number, name: string) {
+    return readFileSync(this.path(number, name), 'utf8');
+  }
+
+  comment(id: string, docket = DOCKET) {
+    const path = join(this.layout.commentFolder(docket, id), 'comment.json');
+    return parseCommentFile(readFileSync(path), path, docket, id);
+  }
+
+  record(number: number) {
+    return this.comment(idOf(number)).record;
+  }
+
+  held(docket = DOCKET) {
+    const entries = readdirSync(this.layout.docketFolder(docket), { withFileTypes: true });
+    return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).toSorted();
+  }
+
+  docket(docket = DOCKET) {
+    return readDocketFile(this.layout, docket);
+  }
+
+  gaps() {
+    return this.docket().gaps.map(({ id, file, status }) =>
+      [status, id.replace(`${DOCKET}-`, ''), file].filter(Boolean).join(' '),
+    );
+  }
+
+  /** Differs once any source file has been written again. */
+  stamps() {
+    return filesUnder(this.layout.comments).map((name) => {
+      const { ino, ctimeMs } = statSync(join(this.layout.comments, name));
+      return `${name} ${ino} ${ctimeMs}`;
+    });
+  }
+}
