@@ -55,7 +55,7 @@ function frontMatter(comment: Combined, extractedAtMs: number): string {
   return `---\n${lines.join('\n')}\n---\n`;
 }
 
-const withoutTime = (content: string): string => content.replace(/^extracted_at: .*$/m, '');
+export const withoutTime = (content: string): string => content.replace(/^extracted_at: .*$/m, '');
 
 /** Always ends in `.<ext>.md`, so that a sibling is never taken for an attachment. */
 export function siblingName(file: string): string {
