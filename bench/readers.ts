@@ -70,7 +70,9 @@ async function withPool<T>(work: (pool: ProcessPool) => Promise<T>): Promise<T> 
 const extractAll = (paths: readonly string[]): Promise<Extraction[]> =>
   withPool((pool) => {
     const [rule, context] = [extractRule(SETTINGS), stepContext(pool)];
-    return inParallel(paths, IN_FLIGHT, async (path) => rule.run({ renditions: [sourceFile(path)] }, context));
+    return inParallel(paths, IN_FLIGHT, async (path) =>
+      rule.run({ renditions: [sourceFile(path)] }, context),
+    );
   });
 
 function python(paths: readonly string[], answer: 'text' | 'xml' | 'nothing'): string[] {
@@ -78,8 +80,17 @@ function python(paths: readonly string[], answer: 'text' | 'xml' | 'nothing'): s
   return JSON.parse(execFileSync(PYTHON, [join(import.meta.dirname, 'readers.py')], options)) as string[];
 }
 
-const textOf = ({ pages }: Extraction): string => pages.map(({ text }) => text).join('\n');
-const wordsOf = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** Without the files inside it, which the other readers do not open. */
+const textOf = ({ pages }: Extraction): string =>
+  pages
+    .filter(({ member }) => member === undefined)
+    .map(({ text }) => text)
+    .join('\n');
+const wordsOf = (text: string): string[] =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** Word F1 over all the files, and the share of each file's distinct words that we also have. */
 function agreement(ours: readonly string[], theirs: readonly string[]): { f1: number; kept: number } {
@@ -119,7 +130,8 @@ async function benchFormat(format: 'pdf' | 'docx', candidates: readonly string[]
   console.log(`  ${format === 'pdf' ? 'PyMuPDF    ' : 'python-docx'}   ${shown(theirs)}`);
   const texts = extractions.filter((_extraction, index) => isRead(index)).map(textOf);
   const { f1, kept } = agreement(texts, python(paths, format === 'pdf' ? 'text' : 'xml'));
-  const quality = format === 'pdf' ? `word F1 ${f1.toFixed(4)}` : `${(kept * 100).toFixed(2)}% of the words in the XML`;
+  const quality =
+    format === 'pdf' ? `word F1 ${f1.toFixed(4)}` : `${(kept * 100).toFixed(2)}% of the words in the XML`;
   const [speed, cpu] = [theirs.wall / ours.wall, ours.cpu / theirs.cpu];
   console.log(`  ${speed.toFixed(2)}× the speed, ${cpu.toFixed(2)}× the CPU, ${quality}`);
 }
@@ -173,7 +185,9 @@ async function benchOcr(paths: readonly string[]): Promise<void> {
   console.log(`ocr: ${pages.length} scanned pages, on ${CORES} cores`);
   if (pages.length === 0) return;
   const report = (name: string, cost: Cost): void =>
-    console.log(`  ${name.padEnd(26)}${(pages.length / cost.wall).toFixed(2)} pages a second (${shown(cost)})`);
+    console.log(
+      `  ${name.padEnd(26)}${(pages.length / cost.wall).toFixed(2)} pages a second (${shown(cost)})`,
+    );
   if (spawnSync('tesseract', ['--version']).status === 0) {
     report('tesseract alone', await tesseractAlone(pages));
     report('pipeline with tesseract', await costOf(() => recognizeAll(pages)));
@@ -189,7 +203,8 @@ export async function benchReaders(folder: string, parts = ['pdf', 'docx', 'ocr'
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile())
     .toSorted();
-  const named = (extension: string): string[] => files.filter((path) => path.toLowerCase().endsWith(extension));
+  const named = (extension: string): string[] =>
+    files.filter((path) => path.toLowerCase().endsWith(extension));
   if (parts.includes('pdf')) await benchFormat('pdf', named('.pdf'));
   if (parts.includes('docx')) await benchFormat('docx', named('.docx'));
   if (parts.includes('ocr')) await benchOcr(named('.pdf'));

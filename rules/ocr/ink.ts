@@ -1,25 +1,17 @@
 // Finds the marks on a page that look like writing, whether or not OCR can read them. That tells
 // handwriting, which is a gap, from a blank page or a photograph, which is not.
 
-import type { Picture } from '../readers/picture.ts';
-
-export interface Box {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-}
+import type { Box, Picture } from '../readers/picture.ts';
+import { isPaper, type Tile, tilesOf } from './tiles.ts';
 
 export interface Ink {
   readonly isBlank: boolean;
+  /** How much of the picture is paper, with or without writing on it. */
+  readonly paperShare: number;
   /** Each is a letter, or a run of joined letters. */
   readonly marks: readonly Box[];
 }
 
-// Paper is judged a tile at a time, since a photographed sheet is lit unevenly.
-const TILE = 64;
-const DARKEST_PAPER = 120;
-const PAPER_GRAIN = 22;
 const INK_CONTRAST = 50;
 // A few specks of dust.
 const BLANK_PIXELS = 60;
@@ -27,41 +19,18 @@ const BLANK_PIXELS = 60;
 const INK = 1;
 const NOT_PAPER = 2;
 
-/** The grey that the given share of the pixels are darker than. */
-function percentile(histogram: Uint32Array, pixels: number): number {
-  let grey = 0;
-  for (let seen = histogram[0]!; seen < pixels; seen += histogram[grey]!) grey++;
-  return grey;
-}
-
-const countBetween = (histogram: Uint32Array, low: number, high: number): number =>
-  histogram.subarray(Math.max(0, low), Math.max(0, high + 1)).reduce((sum, count) => sum + count, 0);
-
-/** Marks each pixel as paper, INK or NOT_PAPER, and counts those that stand out from their tile. */
-function separate({ width, height, pixels }: Picture): { kinds: Uint8Array; contrasting: number } {
-  const kinds = new Uint8Array(pixels.length);
-  const histogram = new Uint32Array(256);
-  let contrasting = 0;
-  for (let top = 0; top < height; top += TILE) {
-    for (let left = 0; left < width; left += TILE) {
-      const [right, bottom] = [Math.min(width, left + TILE), Math.min(height, top + TILE)];
-      const area = (right - left) * (bottom - top);
-      histogram.fill(0);
-      for (let y = top; y < bottom; y++)
-        for (let x = left; x < right; x++) histogram[pixels[y * width + x]!]!++;
-      const ground = percentile(histogram, area * 0.7);
-      contrasting += area - countBetween(histogram, ground - PAPER_GRAIN, ground + PAPER_GRAIN);
-      const isPaper =
-        ground >= DARKEST_PAPER &&
-        countBetween(histogram, ground - PAPER_GRAIN, ground + PAPER_GRAIN) > area * 0.55;
-      for (let y = top; y < bottom; y++) {
-        for (let at = y * width + left; at < y * width + right; at++) {
-          kinds[at] = isPaper ? Number(pixels[at]! < ground - INK_CONTRAST) : NOT_PAPER;
-        }
+/** Marks each pixel as paper, INK or NOT_PAPER. */
+function separate({ width, pixels }: Picture, paper: readonly Tile[]): Uint8Array {
+  const kinds = new Uint8Array(pixels.length).fill(NOT_PAPER);
+  for (const tile of paper) {
+    for (let y = tile.top; y < tile.top + tile.height; y++) {
+      const start = y * width + tile.left;
+      for (let at = start; at < start + tile.width; at++) {
+        kinds[at] = pixels[at]! < tile.ground - INK_CONTRAST ? INK : 0;
       }
     }
   }
-  return { kinds, contrasting };
+  return kinds;
 }
 
 /** Rubs out ruled lines, which would join all the writing on them into one mark. */
@@ -102,7 +71,10 @@ function takeBlot(kinds: Uint8Array, width: number, start: number): Box & { area
 }
 
 export function inkOn(picture: Picture): Ink {
-  const { kinds, contrasting } = separate(picture);
+  const tiles = tilesOf(picture);
+  const all = tiles.flat();
+  const paper = all.filter((tile) => isPaper(tiles, tile));
+  const kinds = separate(picture, paper);
   const side = Math.sqrt(picture.width * picture.height);
   eraseRules(kinds, picture, side / 20);
   const marks: Box[] = [];
@@ -113,5 +85,6 @@ export function inkOn(picture: Picture): Ink {
     const isStrokes = area < 0.7 * box.width * box.height;
     if (onPaper && isLetterSized && isStrokes) marks.push(box);
   }
-  return { isBlank: contrasting < BLANK_PIXELS, marks };
+  const isBlank = all.reduce((sum, tile) => sum + tile.contrasting, 0) < BLANK_PIXELS;
+  return { isBlank, paperShare: paper.length / all.length, marks };
 }

@@ -2,9 +2,10 @@
 
 import { cleanText } from '../readers/clean-text.ts';
 import { markBrokenWords, mendBrokenWords } from '../readers/hyphens.ts';
-import { cropped, type Picture, turned } from '../readers/picture.ts';
+import { type Box, cropped, type Picture, turned } from '../readers/picture.ts';
 import { type Engine, engineFor } from './engine.ts';
-import { type Box, inkOn } from './ink.ts';
+import { type Ink, inkOn } from './ink.ts';
+import { evenlyLit } from './lighting.ts';
 import type { PageReading } from './page-reading.ts';
 import { believable, type Line, linesIn, solidLength, textOf } from './words.ts';
 
@@ -17,12 +18,14 @@ const STRAY_WRITING = 1;
 const PARAGRAPH = 2.5;
 // On a page with nothing else, even two or three words count.
 const FEW_WORDS = 0.15;
+const MOSTLY_PAPER = 0.75;
 
 interface Attempt {
   readonly lines: readonly Line[];
   /** The marks that no believed word covers. */
   readonly unread: readonly Box[];
   readonly illegible: boolean;
+  readonly mayBeTurned: boolean;
 }
 
 const centreOf = ({ left, top, width, height }: Box): [number, number] => [
@@ -35,18 +38,26 @@ function covers(word: Box, mark: Box): boolean {
   return x >= word.left && x <= word.left + word.width && y >= word.top && y <= word.top + word.height;
 }
 
-const isGap = (missed: number, all: number): boolean =>
-  missed > PARAGRAPH ||
-  (missed > STRAY_WRITING && missed > all * 0.25) ||
-  (missed > FEW_WORDS && missed > all * 0.75);
+function isGap(missed: number, all: number, paperShare: number): boolean {
+  if (missed > PARAGRAPH) return true;
+  // Confetti, twigs and the edges of things in a photograph pass for a little writing.
+  if (paperShare < MOSTLY_PAPER) return false;
+  return missed > STRAY_WRITING ? missed > all * 0.25 : missed > FEW_WORDS && missed > all * 0.75;
+}
 
-async function attempt(engine: Engine, picture: Picture, marks: readonly Box[]): Promise<Attempt> {
+async function attempt(
+  engine: Engine,
+  picture: Picture,
+  { marks, paperShare }: Ink = inkOn(picture),
+): Promise<Attempt> {
   const lines = believable(linesIn(await engine.recognize(picture)));
   const words = lines.flatMap((line) => line.words);
   const unread = marks.filter((mark) => !words.some((word) => covers(word, mark)));
   const amountOf = (boxes: readonly Box[]): number =>
     boxes.reduce((sum, { width }) => sum + width, 0) / Math.sqrt(picture.width * picture.height);
-  return { lines, unread, illegible: isGap(amountOf(unread), amountOf(marks)) };
+  const [missed, all] = [amountOf(unread), amountOf(marks)];
+  const mayBeTurned = missed > FEW_WORDS && missed > all / 2;
+  return { lines, unread, illegible: isGap(missed, all, paperShare), mayBeTurned };
 }
 
 /** A part of the page around the middle of the unread writing: enough to tell which way is up. */
@@ -74,19 +85,27 @@ async function bestTurn(engine: Engine, sample: Picture): Promise<number> {
   return best.turns;
 }
 
+function betterOf(first: Attempt, second: Attempt): Attempt {
+  // Handwriting yields a few chance words however it is shown.
+  const margin = second.illegible ? 2 : 1;
+  return solidLength(second.lines) > margin * solidLength(first.lines) ? second : first;
+}
+
+async function bestAttempt(engine: Engine, picture: Picture, ink: Ink): Promise<Attempt> {
+  let best = await attempt(engine, picture, ink);
+  const lit = evenlyLit(picture);
+  if (lit) best = betterOf(best, await attempt(engine, lit));
+  if (!best.mayBeTurned && !best.illegible) return best;
+  const shown = lit ?? picture;
+  const turns = await bestTurn(engine, sampleOf(shown, best.unread));
+  return turns === 0 ? best : betterOf(best, await attempt(engine, turned(shown, turns)));
+}
+
 export async function recognize(picture: Picture, languages: readonly string[]): Promise<PageReading> {
-  const { isBlank, marks } = inkOn(picture);
-  if (isBlank) return { text: '' };
+  const ink = inkOn(picture);
+  if (ink.isBlank) return { text: '' };
   const engine = await engineFor(languages);
-  let best = await attempt(engine, picture, marks);
-  const turns = best.illegible ? await bestTurn(engine, sampleOf(picture, best.unread)) : 0;
-  if (turns > 0) {
-    const upright = turned(picture, turns);
-    const second = await attempt(engine, upright, inkOn(upright).marks);
-    // Handwriting yields a few chance words whichever way up it is.
-    const margin = second.illegible ? 2 : 1;
-    if (solidLength(second.lines) > margin * solidLength(best.lines)) best = second;
-  }
+  const best = await bestAttempt(engine, picture, ink);
   const [text = ''] = mendBrokenWords([markBrokenWords(textOf(best.lines))]);
   return {
     text: cleanText(text),

@@ -1,7 +1,7 @@
 // The words that Tesseract reports, and which of them to believe.
 
 import { isEnglishWord } from '../readers/english.ts';
-import type { Box } from './ink.ts';
+import type { Box } from '../readers/picture.ts';
 
 export interface Word extends Box {
   readonly text: string;

@@ -26,7 +26,7 @@ const reads =
 
 // Mail gateways and web servers leave a few lines of their own before a PDF's header.
 const isPdf: Test = ({ head, parts }) =>
-  head.startsWith('%PDF-') || (parts.length === 0 && /^[^]{0,1024}%PDF-\d\.\d\s*[%\d]/.test(head));
+  head.startsWith('%PDF-') || (parts.length === 0 && /%PDF-\d\.\d\s*[\r\n][%\d]/.test(head));
 
 const openDocument =
   (kind: string): Test =>

@@ -1,6 +1,14 @@
 // The rarer office formats (XLS, PPT, ODS, ODP), and a second try at others, through the anydoc library.
 
-import { type Block, type Document, type Inline, type List, toDocument } from '@firecrawl/anydoc';
+import {
+  type Block,
+  type Document,
+  formatFromBytes,
+  formatFromExtension,
+  type Inline,
+  type List,
+  toDocument,
+} from '@firecrawl/anydoc';
 import { type Budget, type Content, passwordProtected, type Reader, unpaged, Unreadable } from './reader.ts';
 import { cellText, paragraphsText, rowText } from './text-flow.ts';
 import { isWordless } from './wordless.ts';
@@ -25,7 +33,8 @@ function paragraphsOf(blocks: readonly Block[] = []): string[] {
 
 async function parse(bytes: Buffer): Promise<Document> {
   try {
-    return await toDocument(bytes);
+    // The library fails to recognize some workbooks that it can read.
+    return await toDocument(bytes, formatFromBytes(bytes) ?? formatFromExtension('xls'));
   } catch (error) {
     const { code } = error as { code?: string };
     if (code === 'encrypted') throw passwordProtected();

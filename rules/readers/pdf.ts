@@ -4,7 +4,7 @@ import { isGarbled, withoutGarble } from './doubtful-text.ts';
 import { mendBrokenWords } from './hyphens.ts';
 import { pdfium } from './pdfium-library.ts';
 import { pdfiumReader } from './pdfium.ts';
-import { type Budget, isDamage, loaded, type RawPage, type Reader } from './reader.ts';
+import { type Budget, CUT_SHORT, isDamage, loaded, type RawPage, type Reader } from './reader.ts';
 
 const native = pdfium && pdfiumReader(pdfium);
 
@@ -25,11 +25,19 @@ const checked = (page: RawPage, text: string): RawPage =>
     ? { ...page, text: withoutGarble(text), needsOcr: true, doubtful: true }
     : { ...page, text };
 
+/** Both readers make the best of a download that broke off, and do not say what is gone. */
+const isCutShort = (bytes: Buffer): boolean =>
+  !bytes.includes('%%EOF', Math.max(0, bytes.lastIndexOf(' 0 obj')));
+
 export const reader: Required<Reader> = {
   async read(bytes, budget) {
     const content = await withEitherReader(budget, (chosen) => chosen.read(bytes, budget));
     const texts = mendBrokenWords(content.pages.map(({ text }) => text));
-    return { ...content, pages: content.pages.map((page, index) => checked(page, texts[index] ?? '')) };
+    return {
+      pages: content.pages.map((page, index) => checked(page, texts[index] ?? '')),
+      members: content.members,
+      gaps: [...(content.gaps ?? []), ...(isCutShort(bytes) ? [CUT_SHORT] : [])],
+    };
   },
   draw: (bytes, page, budget) => withEitherReader(budget, (chosen) => chosen.draw(bytes, page, budget)),
 };

@@ -18,7 +18,7 @@ import {
 
 const PASSWORD_ERROR = 4;
 const SECURITY_ERROR = 5;
-const NO_FORM = 0;
+const FORM_TYPE = { none: 0, dynamic: 2 };
 const ANNOTATION = { link: 2, stamp: 13, ink: 15, popup: 16, file: 17, field: 20 };
 const HIDDEN_FLAG = 2;
 const INVISIBLE_TEXT = 3;
@@ -45,6 +45,7 @@ const LINE_END_HYPHEN = '\uFFFE';
 
 class PdfDocument {
   readonly pageCount: number;
+  readonly formType: number;
   readonly members: Member[] = [];
   readonly #pdfium: Pdfium;
   readonly #budget: Budget;
@@ -63,7 +64,8 @@ class PdfDocument {
     this.#pdfium = pdfium;
     this.#budget = budget;
     this.#handle = handle;
-    this.#form = pdfium.formType(handle) === NO_FORM ? null : pdfium.openForm(handle, FORM_CALLBACKS);
+    this.formType = pdfium.formType(handle);
+    this.#form = this.formType === FORM_TYPE.none ? null : pdfium.openForm(handle, FORM_CALLBACKS);
     this.pageCount = pdfium.pageCount(handle);
   }
 
@@ -211,6 +213,11 @@ function readAll(document: PdfDocument, budget: Budget): Content {
     else gaps.push({ page: number, reason: 'too damaged to open' });
   }
   if (pages.length === 0) throw new Error('no page could be opened');
+  if (document.formType === FORM_TYPE.dynamic) {
+    gaps.push({
+      reason: 'is a form that only Adobe Reader can show; print it from there to a PDF in the same folder',
+    });
+  }
   document.collectEmbeddedFiles();
   return { pages, gaps, members: document.members };
 }

@@ -2,6 +2,11 @@
 
 import type { Size } from './drawing-size.ts';
 
+export interface Box extends Size {
+  readonly left: number;
+  readonly top: number;
+}
+
 /** One byte a pixel, row by row, from 0 for black to 255 for white. */
 export interface Picture extends Size {
   readonly pixels: Uint8Array;

@@ -86,7 +86,10 @@ export async function readFile(
     }
     const walk = new Walk(new Budget(settings));
     await walk.read(bytes, format, { route: [] });
-    return verdictOn(sha256, format.name, walk);
+    const verdict = verdictOn(sha256, format.name, walk);
+    return verdict.status === 'partial' && walk.pages.length === 0
+      ? { ...verdict, status: 'failed' }
+      : verdict;
   } catch (error) {
     const failure =
       error instanceof OverLimit ? overLimit(error.limit, settings) : { reason: reasonFor(error, format) };

@@ -36,6 +36,8 @@ export interface Reader {
 
 export const unpaged = (text: string): Content => ({ pages: [{ number: null, text }] });
 
+export const CUT_SHORT: Gap = { reason: 'ends before the document does; get a new copy' };
+
 /** The file is at fault, and the message is fit to show as the reason. */
 export class Unreadable extends Error {}
 

@@ -1,7 +1,7 @@
 // Rich Text Format: body, tables, text boxes, notes, headers and footers, without tracked deletions.
 
 import iconv from 'iconv-lite';
-import { type Member, type Reader, unpaged } from './reader.ts';
+import { CUT_SHORT, type Member, type Reader, unpaged } from './reader.ts';
 import { isWordless } from './wordless.ts';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
@@ -145,7 +145,7 @@ export const reader = {
     return {
       ...unpaged([body, ...asides].join('\n\n')),
       members: isWordless(body) ? parser.pictures.map(pictureMember) : [],
-      gaps: parser.cutShort ? [{ reason: 'ends before the document does; get a new copy' }] : [],
+      gaps: parser.cutShort ? [CUT_SHORT] : [],
     };
   },
 } satisfies Reader;

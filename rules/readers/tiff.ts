@@ -1,38 +1,52 @@
 // TIFF scans and faxes, of one page or many.
 
-import utif, { type IFD } from 'utif2';
 import { type Budget, loaded, type Reader } from './reader.ts';
 
 const TAG = { kind: 254, width: 256, height: 257, dotsAcross: 282, dotsDown: 283 };
+const TYPE = { short: 3, long: 4, fraction: 5 };
 const THUMBNAIL_BIT = 1;
+const ENTRY_BYTES = 12;
 
-/** A rational number is held as its two halves. */
-function numberIn(page: IFD, tag: number): number | undefined {
-  const [value] = (page[`t${tag}`] ?? []) as (number | [number, number])[];
-  return Array.isArray(value) ? value[0] / value[1] : value;
+interface TiffPage {
+  /** Its place among all the file's images, thumbnails included. */
+  readonly index: number;
+  readonly pixels: number;
+  /** The height of a pixel over its width. */
+  readonly tallness: number;
 }
 
-/** The library would follow a circle of directories for ever. */
-function refuseCircle(bytes: Buffer): void {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const littleEndian = bytes[0] === 0x49;
+/** Each image's tags that are one number. The decoder believes any count, and follows any circle. */
+function* directoriesIn(bytes: Buffer): Generator<Map<number, number>> {
+  const littleEndian = bytes[0] === 'I'.charCodeAt(0);
+  const short = (at: number): number => (littleEndian ? bytes.readUInt16LE(at) : bytes.readUInt16BE(at));
+  const long = (at: number): number => (littleEndian ? bytes.readUInt32LE(at) : bytes.readUInt32BE(at));
   const seen = new Set<number>();
-  for (let at = view.getUint32(4, littleEndian); at !== 0 && at < bytes.length;) {
-    if (seen.has(at)) throw new Error('the pages form a circle');
-    seen.add(at);
-    at = view.getUint32(at + 2 + 12 * view.getUint16(at, littleEndian), littleEndian);
+  for (let start = long(4); start !== 0;) {
+    if (seen.has(start)) throw new Error('the pages form a circle');
+    seen.add(start);
+    const tags = new Map<number, number>();
+    const end = start + 2 + ENTRY_BYTES * short(start);
+    for (let at = start + 2; at < end; at += ENTRY_BYTES) {
+      const [tag, type, count, value] = [short(at), short(at + 2), long(at + 4), long(at + 8)];
+      if (count > bytes.length) throw new Error('a tag is longer than the file');
+      if (type === TYPE.short) tags.set(tag, short(at + 8));
+      if (type === TYPE.long) tags.set(tag, value);
+      if (type === TYPE.fraction && value + 8 <= bytes.length) tags.set(tag, long(value) / long(value + 4));
+    }
+    yield tags;
+    start = long(end);
   }
 }
 
-function pagesOf(bytes: Buffer, budget: Budget): IFD[] {
-  refuseCircle(bytes);
-  const pages = utif
-    .decode(bytes)
-    .filter((page) => numberIn(page, TAG.width) && !((numberIn(page, TAG.kind) ?? 0) & THUMBNAIL_BIT));
+function pagesOf(bytes: Buffer, budget: Budget): TiffPage[] {
+  const pages = [...directoriesIn(bytes)].flatMap((tags, index): TiffPage[] => {
+    const pixels = (tags.get(TAG.width) ?? 0) * (tags.get(TAG.height) ?? 0);
+    const tallness = (tags.get(TAG.dotsAcross) ?? 1) / (tags.get(TAG.dotsDown) ?? 1);
+    if (pixels === 0 || (tags.get(TAG.kind) ?? 0) & THUMBNAIL_BIT) return [];
+    return [{ index, pixels, tallness: tallness >= 0.25 && tallness <= 4 ? tallness : 1 }];
+  });
   if (pages.length === 0) throw new Error('no pages');
-  for (const page of pages) {
-    budget.expectPixels((numberIn(page, TAG.width) ?? 0) * (numberIn(page, TAG.height) ?? 0));
-  }
+  for (const { pixels } of pages) budget.expectPixels(pixels);
   return pages;
 }
 
@@ -41,11 +55,12 @@ export const reader: Reader = {
     pages: pagesOf(bytes, budget).map((_page, index) => ({ number: index + 1, text: '', needsOcr: true })),
   }),
   async draw(bytes, number, budget) {
-    const page = pagesOf(bytes, budget)[number - 1];
-    if (!page) throw new Error('no such page');
-    utif.decodeImage(bytes, page);
-    const tallness = (numberIn(page, TAG.dotsAcross) ?? 1) / (numberIn(page, TAG.dotsDown) ?? 1);
+    const { default: utif } = await loaded(import('utif2'));
     const { pictureFromRgba } = await loaded(import('./resample.ts'));
-    return pictureFromRgba(utif.toRGBA8(page), page, tallness >= 0.25 && tallness <= 4 ? tallness : 1);
+    const page = pagesOf(bytes, budget)[number - 1];
+    const image = page && utif.decode(bytes)[page.index];
+    if (!image) throw new Error('no such page');
+    utif.decodeImage(bytes, image);
+    return pictureFromRgba(utif.toRGBA8(image), image, page.tallness);
   },
 };
