@@ -86,7 +86,7 @@ export class Session {
         this.connect({ name: 'The Federal Register', url: federalRegisterUrl }),
       );
     }
-    this.ledger = new Ledger(request.layout);
+    this.ledger = new Ledger(request.layout, request.signal);
   }
 
   private connect(

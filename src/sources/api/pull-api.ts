@@ -34,6 +34,7 @@ export class ApiPull {
   private readonly docket: DocketPull;
   private readonly failed = new Set<string>();
   private docketItem: Promise<Item | undefined> | undefined;
+  private documentsFault: SourceFault | undefined;
   private newRows = 0;
 
   constructor(api: ApiClient, docket: DocketPull) {
@@ -51,7 +52,9 @@ export class ApiPull {
     }
     const isFirst = docket.state.posted === null || docket.session.request.force;
     const item = isFirst ? await this.describeDocket() : undefined;
-    await this.listDocuments();
+    await this.listDocuments().catch((error: unknown) => {
+      this.documentsFault = this.carryOnAfter(error);
+    });
     const { walks, glance } = await this.chooseLists();
     // A filter on a docket that does not exist gives an empty list, which proves nothing.
     if (isFirst && !item && glance.total === 0) return;
@@ -60,12 +63,22 @@ export class ApiPull {
     await this.catchUp(walks, glance);
   }
 
+  /** A fault in the docket's description must not cost its comments. */
+  private carryOnAfter(error: unknown): SourceFault {
+    if (!(error instanceof SourceFault) || error.wholeSource) throw error;
+    this.docket.fail(error);
+    return error;
+  }
+
   private describeDocket(): Promise<Item | undefined> {
-    this.docketItem ??= this.api.detail('dockets', this.docket.id).then((detail) => {
-      const item = detail.kind === 'found' ? readDetail(detail.response) : undefined;
-      if (item) this.docket.takeTitle(lineIn(item.attributes.title), { replace: true });
-      return item;
-    });
+    this.docketItem ??= this.api.detail('dockets', this.docket.id).then(
+      (detail) => {
+        const item = detail.kind === 'found' ? readDetail(detail.response) : undefined;
+        if (item) this.docket.takeTitle(lineIn(item.attributes.title), { replace: true });
+        return item;
+      },
+      (error: unknown) => void this.carryOnAfter(error),
+    );
     return this.docketItem;
   }
 
@@ -104,6 +117,8 @@ export class ApiPull {
       return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
     } catch (error) {
       if (!(error instanceof BadQuery)) throw error;
+      // Without every document, the sum of their lists would pass for the whole docket.
+      if (this.documentsFault) throw this.documentsFault;
       const walks = (await this.parentFilters()).map((filter) => ({ ...base, filter }));
       return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
     }
@@ -116,6 +131,8 @@ export class ApiPull {
   }
 
   private async glance(walks: readonly Walk[], since: string | null | undefined): Promise<Glance> {
+    // A mistyped year must not carry the watermark past everything that is still to come.
+    const latestMs = Date.now() + OVERLAP_MS;
     const behind: Walk[] = [];
     const times: string[] = [];
     let total = 0;
@@ -124,7 +141,7 @@ export class ApiPull {
       const page = await listNewest(walk);
       const newest =
         page.rows
-          .flatMap(({ modified }) => modified ?? [])
+          .flatMap(({ modified }) => (modified && Date.parse(modified) < latestMs ? modified : []))
           .toSorted()
           .at(-1) ?? '';
       const hasNews = this.newRows > newRowsBefore || newest > (since ?? '');
@@ -165,7 +182,8 @@ export class ApiPull {
 
   private conclude({ total, newest }: Glance): void {
     const { docket } = this;
-    const { rows, unanswered } = docket.session.ledger.countListed(docket.id);
+    const { ledger } = docket.session;
+    const { rows, unanswered } = ledger.countListed(docket.id);
     docket.proof = { posted: total, proven: false };
     if (rows < total) {
       const problem = `The API counts ${total} comments, but its lists reach only ${rows}.`;
@@ -173,7 +191,6 @@ export class ApiPull {
       docket.gaps.set(docket.id, 'api', null, { status: 'incomplete', reason: `${problem} ${remedy}` });
       throw new SourceFault(problem, remedy);
     }
-    const { ledger } = docket.session;
     docket.gaps.closeAll(({ id, topic }) => topic === 'api' && ledger.listed(docket.id, id) === undefined);
     if (this.failed.size > 0) return;
     const proven = unanswered === 0;

@@ -5,6 +5,7 @@ import { inLanes } from '../lanes.ts';
 import { isSafeId } from '../names.ts';
 import type { Session } from '../session.ts';
 import type { DocketPull } from '../store/docket-pull.ts';
+import { sha256Of } from '../store/staging.ts';
 import { Visit } from '../store/visit.ts';
 import { BadRow, commentOf, documentOf, identify } from './rows.ts';
 import type { Survey } from './survey.ts';
@@ -24,13 +25,13 @@ interface Arrival {
 class SharedIds {
   private readonly repeated: ReadonlySet<string>;
   private readonly owners = new Map<string, string>();
-  private readonly stored = new Set<string>();
+  private readonly digests = new Map<string, string>();
 
   constructor({ repeated }: Survey) {
     this.repeated = new Set(repeated);
   }
 
-  /** Gives nothing for a row that only repeats an earlier one. */
+  /** Gives nothing for a row that only repeats an earlier one. Throws `BadRow`. */
   folderFor({ docket, id, copy }: Arrival): string | undefined {
     if (!this.repeated.has(id)) return id;
     const tracking = copy.fields.trackingNumber ?? '';
@@ -39,8 +40,12 @@ class SharedIds {
     const second = `${id}_${tracking.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '-')}`;
     const folder = tracking !== this.owners.get(id) && isSafeId(second) ? second : id;
     const key = `${folder} ${copy.fields.withdrawn}`;
-    if (this.stored.has(key)) return undefined;
-    this.stored.add(key);
+    const digest = sha256Of(JSON.stringify(copy.fields));
+    const earlier = this.digests.get(key);
+    if (earlier === digest) return undefined;
+    if (earlier)
+      throw new BadRow(`differs from an earlier row for ${id}, and no Tracking Number tells them apart`);
+    this.digests.set(key, digest);
     return folder;
   }
 }

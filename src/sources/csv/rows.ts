@@ -57,7 +57,7 @@ function typed<Value>(
 ): Value | undefined {
   const text = row.cell(column) ?? '';
   if (meansNothing(text)) return undefined;
-  const value = read(text.replace(/^'/, ''));
+  const value = read(text.normalize('NFKC').replace(/^'/, ''));
   if (value === undefined) throw new BadRow(`has ${quoted(text)} as its ${nameOf(column)}`);
   return value;
 }

@@ -76,6 +76,7 @@ export function readBoolean(text: string): boolean | undefined {
 }
 
 export function readCount(text: string): number | undefined {
-  const whole = text.replace(/[.,]0{1,2}$/, '');
+  const scientific = /^\d([.,]\d+)?e\+?\d\d?$/i.test(text);
+  const whole = scientific ? String(Number(text.replace(',', '.'))) : text.replace(/[.,]0{1,2}$/, '');
   return /^(\d{1,12}|\d{1,3}([,.'’\s]\d{3})+)$/.test(whole) ? Number(whole.replaceAll(/\D/g, '')) : undefined;
 }

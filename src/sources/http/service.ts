@@ -13,6 +13,8 @@ const MOST_REDIRECTS = 5;
 const SLOWEST_BYTES_PER_MS = 2;
 /** After this many requests in a row have failed for good, the service is left alone. */
 const FAILURES_BEFORE_STOPPING = 12;
+const FAILURES_IN_A_TIMEOUT = 4;
+const TIMED_OUT = 'ETIMEDOUT';
 const UNREACHABLE =
   /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|ENETDOWN)$|CERT|TLS|SSL|EPROTO/;
 
@@ -103,7 +105,8 @@ export class Service {
         signal.throwIfAborted();
         if (!(error instanceof Passing)) throw error;
         const delayMs = RETRY_DELAYS_MS[attempt];
-        if (delayMs === undefined) throw this.giveUp(error);
+        // A try that timed out has had its wait already, so it gets one more and not three.
+        if (delayMs === undefined || (error.code === TIMED_OUT && attempt > 0)) throw this.giveUp(error);
         await sleep(delayMs, undefined, { signal });
       }
     }
@@ -115,7 +118,7 @@ export class Service {
       const remedy = 'Check the network and the address, or use --offline to build what is held.';
       return this.stop(outage(`${name} at ${this.origin} cannot be reached (${code}).`, remedy));
     }
-    this.failuresInARow += 1;
+    this.failuresInARow += code === TIMED_OUT ? FAILURES_IN_A_TIMEOUT : 1;
     if (this.failuresInARow < FAILURES_BEFORE_STOPPING) return new SourceFault(`${name} ${message}.`);
     return this.stop(outage(`${name} keeps failing: it ${message}.`, 'Run the same command again later.'));
   }
@@ -189,7 +192,7 @@ export class Service {
   }
 
   private timedOut(): Passing {
-    return new Passing(`did not answer within ${this.options.timeoutMs / 1000} s`);
+    return new Passing(`did not answer within ${this.options.timeoutMs / 1000} s`, TIMED_OUT);
   }
 }
 

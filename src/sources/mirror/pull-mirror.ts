@@ -4,7 +4,7 @@ import { documentOf, lineIn, parseJson, readComment, readDetail } from '../api/r
 import { type CommentCopy, declareUploads, groupIntoUploads } from '../copy.ts';
 import { SourceFault } from '../fault.ts';
 import { readBody } from '../http/service.ts';
-import { allEnded, inLanes, shareEventLoop } from '../lanes.ts';
+import { allEnded, inLanes } from '../lanes.ts';
 import { isSafeFileName, isSafeId, quoted } from '../names.ts';
 import type { DocketPull } from '../store/docket-pull.ts';
 import type { GapDetails } from '../store/gap-book.ts';
@@ -24,8 +24,13 @@ const UNAVAILABLE: GapDetails = {
   reason: `The mirror could not fetch this comment. ${REMEDY}`,
 };
 
+const unreadable = ({ name }: ListedObject): GapDetails => ({
+  status: 'failed',
+  reason: `The mirror's ${name} is not a readable record of this comment. ${REMEDY}`,
+});
+
 /** Gives nothing for an object that is not JSON. */
-export async function readJson(mirror: Mirror, docket: string, object: ListedObject): Promise<unknown> {
+async function readJson(mirror: Mirror, docket: string, object: ListedObject): Promise<unknown> {
   if (object.size === 0 || object.size > LARGEST_RECORD_BYTES) return undefined;
   const bytes = await mirror.read(docket, object, readBody);
   const json = parseJson(bytes);
@@ -60,10 +65,7 @@ export async function settleFromMirror(visit: Visit): Promise<void> {
   const hasNewFile = objects.some((object) => isUndeclared(object) && !seen.has(seenToken(object)));
 
   const copies: CommentCopy[] = [];
-  // Only the newest object matters here: a bad one may hide an edit until a good one follows it.
-  let damage =
-    docket.gaps.find(id, 'mirror')?.status === 'failed' ? docket.gaps.find(id, 'mirror') : undefined;
-  const newest = records.findLast(({ isTombstone }) => !isTombstone);
+  const newest = records.findLast(({ isTombstone }) => !isTombstone)?.object;
   for (const { object, revision, isTombstone } of records) {
     if (!mirror || isTombstone || (seen.has(seenToken(object)) && !hasNewFile)) continue;
     const location = `${folderKey(docket.id, 'comments')}/${object.name}`;
@@ -73,14 +75,11 @@ export async function settleFromMirror(visit: Visit): Promise<void> {
       revision,
     });
     if (copy) copies.push(withStoredFiles(copy, visit));
-    if (object !== newest?.object) continue;
-    const reason = `The mirror's ${object.name} is not a readable record of this comment. ${REMEDY}`;
-    damage = copy ? undefined : { id, file: null, pages: [], topic: 'mirror', status: 'failed', reason };
+    // A bad object may hide an edit, until a good one follows it.
+    if (object === newest) docket.gaps.set(id, 'mirror', null, copy ? undefined : unreadable(object));
   }
-  if (records.length > 0) {
-    const onlyTombstones = !newest && !held && !visit.edited;
-    docket.gaps.set(id, 'mirror', null, damage ?? (onlyTombstones ? UNAVAILABLE : undefined));
-  }
+  const leftTrace = records.length > 0 || objects.some(({ name }) => name.startsWith(`${id}_attachment_`));
+  if (leftTrace && !newest && !held && !visit.edited) docket.gaps.set(id, 'mirror', null, UNAVAILABLE);
   for (const object of objects) seen.add(seenToken(object));
   await visit.settle(copies);
 }
@@ -146,9 +145,9 @@ export async function pullFromMirror(mirror: Mirror, docket: DocketPull): Promis
     throw error;
   }
   docket.contacted ||= mirror.isRemote;
-  const changedIds = (): Iterable<string> => ledger.mirroredIds(docket.id, { all: request.force });
+  const changedIds = (): AsyncIterable<string> => ledger.mirroredIds(docket.id, { all: request.force });
   let total = 0;
-  for (const _ of changedIds()) if (++total % 1000 === 0) await shareEventLoop(request.signal);
+  for await (const _ of changedIds()) total += 1;
   if (total === 0) return;
   await docket.eachComment(changedIds(), { lanes: mirror.lanes, total }, async (id) =>
     settleFromMirror(new Visit(docket, id)),

@@ -1,7 +1,7 @@
 // Finds the supplied comments and files that were deleted or changed here, or that are still wanted.
 
-import { shareEventLoop } from '../lanes.ts';
 import { COMMENT_FILE } from '../../workspace/layout.ts';
+import { shareEventLoop } from '../lanes.ts';
 import { settleFromMirror } from '../mirror/pull-mirror.ts';
 import type { DocketPull } from './docket-pull.ts';
 import { ABSENT, stampOf } from './staging.ts';
@@ -14,7 +14,7 @@ function needsVisit(docket: DocketPull, id: string): boolean {
   const entry = ledger.entry(docket.id, id);
   if (!entry?.stamps) return true;
   const stamps = JSON.parse(entry.stamps) as Record<string, string>;
-  if (stamps[COMMENT_FILE] === ABSENT) return true;
+  if ((stamps[COMMENT_FILE] ?? ABSENT) === ABSENT) return true;
   if (entry.visitedMs === startedMs) return false;
   if (request.force || (entry.wanted > 0 && downloads)) return true;
   const folder = request.layout.commentFolder(docket.id, id);

@@ -1,8 +1,9 @@
 // One docket during a pull: what the sources have said about it so far, until `docket.json` is saved.
 
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { writeAtomically } from '../../../cache/atomic-write.ts';
 import type { DocketDocument, DocketRecord, Proposal } from '../../../rules/record.ts';
+import { PipelineError } from '../../errors.ts';
 import {
   docketFilePath,
   formatDocketFile,
@@ -69,7 +70,9 @@ export class DocketPull {
     this.documentsModified = new Map(Object.entries(file.pull.documentsModified));
     this.proposals = new Map(record.proposals.map((proposal) => [proposal.federalRegisterNumber, proposal]));
     this.saved = formatDocketFile(file);
-    if (!this.hadRoster) session.ledger.forget(id);
+    if (this.hadRoster)
+      session.ledger.recoverGaps(id, { fileIsLost: !existsSync(docketFilePath(layout, id)) });
+    else session.ledger.forget(id);
   }
 
   get record(): DocketRecord {
@@ -142,7 +145,8 @@ export class DocketPull {
     if (error instanceof SourceFault) {
       if (error.wholeSource) faults.add(error.message);
       else faults.add(`${subject}: ${error.message}`, `${this.id} ${error.problem}`);
-    } else if (isSystemError(error) && error.code !== 'ENOSPC' && error.code !== 'EDQUOT') {
+    } else if (error instanceof PipelineError) faults.add(error.message, `${this.id} ${error.code}`);
+    else if (isSystemError(error) && error.code !== 'ENOSPC' && error.code !== 'EDQUOT') {
       const remedy = 'Check that the path is a folder or file that you may change.';
       faults.add(`${subject}: ${error.message}.\n${remedy}`, `${this.id} ${error.code}`);
     } else throw error;
@@ -207,6 +211,7 @@ export class DocketPull {
     this.makeFolder();
     if (content !== this.saved)
       writeAtomically(docketFilePath(request.layout, this.id), content, { flush: true });
+    ledger.markGapsSaved(this.id);
     for (const action of this.onceSaved) action();
     if (whole) this.roster.markChecked();
   }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { isBlockPage } from '../downloads/block-page.ts';
 import { SourceFault } from '../fault.ts';
 import { isSafeFileName } from '../names.ts';
-import type { FileProvenance, FileSource, SuppliedFile } from '../provenance.ts';
+import type { FileProvenance, FileSource, Provenance, SuppliedFile } from '../provenance.ts';
 import { type GapDetails, isDue, nextRetry } from './gap-book.ts';
 import { type ListedObject, seenToken } from './ledger.ts';
 import { ABSENT, discard, hashFile, stage, type Staged, stampOf } from './staging.ts';
@@ -27,6 +27,8 @@ interface Arrival {
 }
 
 export class CommentFiles {
+  /** The record's declarations, with what is now known of each file. */
+  readonly declared: Record<string, FileProvenance>;
   readonly stamps: Record<string, string> = {};
   /** How many files are absent or outdated. */
   wanted = 0;
@@ -38,15 +40,14 @@ export class CommentFiles {
   private readonly visit: Visit;
   private readonly mayReplace: boolean;
 
-  constructor(visit: Visit, { mayReplace }: { readonly mayReplace: boolean }) {
+  constructor(visit: Visit, declared: Provenance['files'], { mayReplace }: { readonly mayReplace: boolean }) {
     this.visit = visit;
+    this.declared = { ...declared };
     this.mayReplace = mayReplace;
   }
 
-  /** Gives the same declarations, with what is now known of each file. */
-  async sync(declared: Readonly<Record<string, FileProvenance>>): Promise<Record<string, FileProvenance>> {
-    const synced = { ...declared };
-    for (const [name, file] of Object.entries(declared)) {
+  async sync(): Promise<void> {
+    for (const [name, file] of Object.entries(this.declared)) {
       if (!isSafeFileName(name)) continue;
       const path = join(this.visit.folder, name);
       const stamp = stampOf(path);
@@ -55,12 +56,11 @@ export class CommentFiles {
       const isAbsent = stamp === ABSENT;
       const supplied = await (isAbsent ? this.obtain(name, file) : this.refresh(name, file, stamp));
       if (supplied && (file.outdated || supplied.sha256 !== file.supplied?.sha256)) {
-        synced[name] = { ...file, supplied, outdated: undefined };
+        this.declared[name] = { ...file, supplied, outdated: undefined };
         this.provenanceChanged = true;
       }
       if (!supplied && (isAbsent || file.outdated)) this.wanted += 1;
     }
-    return synced;
   }
 
   private async obtain(name: string, file: FileProvenance): Promise<SuppliedFile | undefined> {
@@ -81,10 +81,10 @@ export class CommentFiles {
     file: FileProvenance,
     stamp: string,
   ): Promise<SuppliedFile | undefined> {
-    const { docket, id, folder, stamps } = this.visit;
-    const { force, signal } = docket.session.request;
+    const { docket, id, folder, stamps, isForced } = this.visit;
+    const { signal } = docket.session.request;
     const gap = docket.gaps.find(id, 'file', name);
-    const untouched = !force && stamps[name] === stamp && gap?.status !== CHANGED.status;
+    const untouched = !isForced && stamps[name] === stamp && gap?.status !== CHANGED.status;
     const held =
       untouched && file.supplied ? file.supplied.sha256 : await hashFile(join(folder, name), signal);
     const isSources = held === file.supplied?.sha256;
@@ -117,12 +117,14 @@ export class CommentFiles {
     return supplied?.source === 'download' && object.size !== (size ?? supplied.size) ? undefined : object;
   }
 
-  private isNews(object: ListedObject, { supplied }: FileProvenance): boolean {
-    if (supplied?.source === 'download') return false;
-    if (this.visit.docket.session.request.force) return true;
-    return (
-      !this.visit.entry?.seen.split('/').includes(seenToken(object)) && supplied?.etag !== object.version
-    );
+  private isNews(object: ListedObject, { supplied, outdated, size }: FileProvenance): boolean {
+    const { entry, isForced } = this.visit;
+    const seenAs = entry?.seen.split('/').find((token) => token.startsWith(`${object.name} `));
+    const isUnseen = seenAs !== seenToken(object);
+    if (outdated && object.size === size && isUnseen) return true;
+    // The mirror's first copy of a downloaded file may be the older one, but a later overwrite is not.
+    if (supplied?.source === 'download') return seenAs !== undefined && isUnseen;
+    return isForced || (isUnseen && supplied?.etag !== object.version);
   }
 
   private async fromMirror(
@@ -135,6 +137,7 @@ export class CommentFiles {
     if (!mirror) return undefined;
     try {
       const staged = await mirror.read(docket.id, object, (chunks) => stage(join(folder, name), chunks));
+      seen.add(seenToken(object));
       if (staged.size === object.size && !isBlockPage(staged, file)) {
         return this.arrival(staged, 'mirror', mirror.isRemote ? object.version : undefined);
       }

@@ -1,8 +1,13 @@
 // Flushes written files to disk in batches, beside the pull rather than in its way.
 
+import { execFile } from 'node:child_process';
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 
-const BATCH_PATHS = 2000;
+const BATCH_PATHS = 20_000;
+/** From about here, one flush of the whole file system costs less than one for each file. */
+const MANY_PATHS = 500;
 /** The size of Node's thread pool. */
 const LANES = 4;
 
@@ -17,10 +22,30 @@ async function flushPath(path: string): Promise<void> {
   }
 }
 
+/** Node has no syncfs, but Linux has a program for it. Says whether that worked. */
+async function flushFileSystems(paths: ReadonlySet<string>, signal: AbortSignal): Promise<boolean> {
+  if (process.platform !== 'linux') return false;
+  // A docket's folder may be a link to another disk.
+  const folders = new Set([...paths].map((path) => dirname(dirname(path))));
+  return promisify(execFile)('sync', ['-f', ...folders], { signal }).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function flushBatch(paths: ReadonlySet<string>, signal: AbortSignal): Promise<void> {
+  if (paths.size >= MANY_PATHS && (await flushFileSystems(paths, signal))) return;
+  const waiting = paths.values();
+  const lane = async (): Promise<void> => {
+    for (const path of waiting) if (!signal.aborted) await flushPath(path);
+  };
+  await Promise.all(Array.from({ length: LANES }, lane));
+}
+
 export class Flusher {
   private readonly signal: AbortSignal;
   private waiting = new Set<string>();
-  private flushing: Promise<unknown> = Promise.resolve();
+  private flushing: Promise<void> = Promise.resolve();
 
   constructor(signal: AbortSignal) {
     this.signal = signal;
@@ -46,12 +71,9 @@ export class Flusher {
   }
 
   private startBatch(): void {
-    const paths = this.waiting.values();
+    const paths = this.waiting;
     this.waiting = new Set();
-    const lane = async (): Promise<void> => {
-      for (const path of paths) if (!this.signal.aborted) await flushPath(path);
-    };
-    this.flushing = this.flushing.then(() => Promise.all(Array.from({ length: LANES }, lane)));
+    this.flushing = this.flushing.then(() => flushBatch(paths, this.signal));
     // The failure is thrown by whoever waits next.
     this.flushing.catch(() => {});
   }

@@ -11,12 +11,13 @@ import {
   type Sqlite,
 } from '../../../cache/sqlite.ts';
 import type { Layout } from '../../workspace/layout.ts';
+import { shareEventLoop } from '../lanes.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE comments (
      docket TEXT NOT NULL, id TEXT NOT NULL,
      seen TEXT NOT NULL DEFAULT '', stamps TEXT, wanted INTEGER NOT NULL DEFAULT 0,
-     withdrawnBy TEXT, answered TEXT, visitedMs INTEGER,
+     withdrawnBy TEXT, answered TEXT, visitedMs INTEGER, troubled INTEGER NOT NULL DEFAULT 0,
      PRIMARY KEY (docket, id)
    ) WITHOUT ROWID;
    CREATE TABLE listed (
@@ -37,6 +38,7 @@ const LISTING = `CREATE TEMP TABLE objects (
 
 const IS_UNANSWERED = `modified > ifnull((SELECT answered FROM comments WHERE docket = listed.docket AND id = listed.id), '')`;
 
+const GAPS = 'gaps';
 const PAGE_ROWS = 1000;
 const COMMIT_EVERY_MS = 2000;
 
@@ -51,6 +53,8 @@ export interface LedgerEntry {
   /** The modified time that the API's list gave when its detail was last dealt with. */
   readonly answered: string | null;
   readonly visitedMs: number | null;
+  /** 1 if the last visit found, kept or closed a gap. */
+  readonly troubled: number;
 }
 
 export interface ListedObject {
@@ -84,11 +88,13 @@ function openDisposable(path: string): Sqlite {
 export class Ledger {
   private readonly path: string;
   private readonly database: Sqlite;
+  private readonly signal: AbortSignal;
   private readonly statements = new Map<string, Statement>();
   private committedMs = Date.now();
 
-  constructor(layout: Layout) {
-    this.path = join(layout.cache, 'sources', 'ledger.sqlite');
+  constructor(layout: Layout, signal: AbortSignal) {
+    this.signal = signal;
+    this.path = join(layout.cache, 'sources', 'seen.sqlite');
     this.database = openDisposable(this.path);
     this.database.exec(`${LISTING}; BEGIN`);
   }
@@ -120,23 +126,30 @@ export class Ledger {
   }
 
   entry(docket: string, id: string): LedgerEntry | undefined {
-    const query = this.sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs
+    const query = this.sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs, troubled
       FROM comments WHERE docket = ? AND id = ?`);
     return query.get(docket, id) as LedgerEntry | undefined;
   }
 
   save(docket: string, id: string, entry: LedgerEntry): void {
-    this.sql(`INSERT INTO comments (docket, id, seen, stamps, wanted, withdrawnBy, answered, visitedMs)
-      VALUES (@docket, @id, @seen, @stamps, @wanted, @withdrawnBy, @answered, @visitedMs)
-      ON CONFLICT DO UPDATE SET seen = @seen, stamps = @stamps, wanted = @wanted,
-        withdrawnBy = @withdrawnBy, answered = @answered, visitedMs = @visitedMs`).run({
-      docket,
-      id,
-      ...entry,
-    });
+    const replace = this.sql(`REPLACE INTO comments
+      VALUES (@docket, @id, @seen, @stamps, @wanted, @withdrawnBy, @answered, @visitedMs, @troubled)`);
+    replace.run({ docket, id, ...entry });
+    if (entry.troubled) this.setNote(docket, GAPS, 'unsaved');
     if (Date.now() - this.committedMs < COMMIT_EVERY_MS) return;
     this.database.exec('COMMIT; BEGIN');
     this.committedMs = Date.now();
+  }
+
+  markGapsSaved(docket: string): void {
+    if (this.note(docket, GAPS) === 'unsaved') this.setNote(docket, GAPS, 'saved');
+  }
+
+  /** Gaps live in `docket.json`. If it missed some, their comments must be looked at again. */
+  recoverGaps(docket: string, { fileIsLost }: { readonly fileIsLost: boolean }): void {
+    if (!fileIsLost && this.note(docket, GAPS) !== 'unsaved') return;
+    this.sql(`UPDATE comments SET seen = '', answered = NULL, stamps = iif(stamps IS NULL, NULL, '{}')
+      WHERE docket = ? AND troubled`).run(docket);
   }
 
   wantedFiles(docket: string): number {
@@ -157,7 +170,7 @@ export class Ledger {
   }
 
   /** The ids whose objects in the mirror are not the ones last seen, or else all that it lists. */
-  mirroredIds(docket: string, { all }: { readonly all: boolean }): Generator<string> {
+  mirroredIds(docket: string, { all }: { readonly all: boolean }): AsyncGenerator<string> {
     return this.pages(
       docket,
       `SELECT id, ${Number(all)} OR group_concat(name || ' ' || version, '/') IS NOT
@@ -191,7 +204,7 @@ export class Ledger {
   }
 
   /** The ids whose detail has not been dealt with since they last changed. */
-  unansweredIds(docket: string): Generator<string> {
+  unansweredIds(docket: string): AsyncGenerator<string> {
     const query = `SELECT id, max(${IS_UNANSWERED}) AS chosen FROM listed WHERE docket = ? AND id > ? GROUP BY id`;
     return this.pages(docket, query);
   }
@@ -202,12 +215,13 @@ export class Ledger {
   }
 
   /** Reads a page at a time, because no write may run while a statement is being stepped. */
-  private *pages(docket: string, query: string): Generator<string> {
+  private async *pages(docket: string, query: string): AsyncGenerator<string> {
     const page = this.sql(`${query} ORDER BY id LIMIT ${PAGE_ROWS}`);
     for (let after: string | undefined = ''; after !== undefined;) {
       const rows = page.all(docket, after) as { id: string; chosen: number | null }[];
       for (const { id, chosen } of rows) if (chosen) yield id;
       after = rows.at(-1)?.id;
+      await shareEventLoop(this.signal);
     }
   }
 

@@ -7,7 +7,9 @@ import { writeAtomically } from '../../../cache/atomic-write.ts';
 import type { CommentRecord } from '../../../rules/record.ts';
 import { PipelineError } from '../../errors.ts';
 import { formatCommentFile, parseCommentFile } from '../../workspace/comment-file.ts';
+import { isObject } from '../../workspace/json-file.ts';
 import { COMMENT_FILE } from '../../workspace/layout.ts';
+import type { CommentChange } from '../contract.ts';
 import { type CommentCopy, numberInName } from '../copy.ts';
 import { isSafeFileName } from '../names.ts';
 import type { FileProvenance } from '../provenance.ts';
@@ -55,14 +57,18 @@ export class Visit {
   readonly edited: boolean = false;
   /** Copies that were seen before may have a place now, so they should be offered again. */
   readonly needsEveryCopy: boolean;
+  /** Nothing remembered is trusted. True for a comment's first visit in a forced pull. */
+  readonly isForced: boolean;
   answered: string | null;
 
+  private readonly hadGaps: boolean;
   private readonly path: string;
   private readonly stamp: string;
+  private writtenStamp: string | undefined;
   private ownRecordIsWithdrawn = false;
 
   constructor(docket: DocketPull, id: string) {
-    const { ledger, request } = docket.session;
+    const { ledger, request, startedMs } = docket.session;
     this.docket = docket;
     this.id = id;
     this.folder = request.layout.commentFolder(docket.id, id);
@@ -79,7 +85,9 @@ export class Visit {
     const wasEdited = docket.gaps.find(id, 'record', COMMENT_FILE) !== undefined;
     this.needsEveryCopy = !this.edited && (!this.held || wasEdited);
     this.answered = this.needsEveryCopy ? null : (this.entry?.answered ?? null);
-    const seen = this.needsEveryCopy || request.force ? '' : this.entry?.seen;
+    this.isForced = request.force && this.entry?.visitedMs !== startedMs;
+    this.hadGaps = docket.gaps.of(id).length > 0;
+    const seen = (this.needsEveryCopy && this.entry?.stamps) || this.isForced ? '' : this.entry?.seen;
     this.seen = new Set(seen ? seen.split('/') : []);
   }
 
@@ -103,21 +111,24 @@ export class Visit {
     this.enrol();
     if (withdrawing) await this.clearOut();
     else if (next !== this.held) this.setAsideUndeclared(next);
-    const files = new CommentFiles(this, { mayReplace: !keepsEdit });
-    const declared = await files.sync(next.provenance.files ?? {});
-    const written = !keepsEdit && (next !== this.held || files.provenanceChanged);
-    if (written)
-      this.write({ ...next, provenance: { ...next.provenance, recordSha256: digest, files: declared } });
-
-    if (!this.held && this.stamp === ABSENT) this.docket.noteChange(this.id, 'added');
-    else if (!withdrawing && (recordChanged || files.bytesChanged))
-      this.docket.noteChange(this.id, 'changed');
-    if (withdrawing) this.docket.noteChange(this.id, 'withdrawn');
-    this.docket.noteAgencyChange(next.provenance.modified ?? next.record.posted);
-    this.updateGaps(next, keepsEdit);
+    const files = new CommentFiles(this, next.provenance.files, { mayReplace: !keepsEdit });
+    try {
+      await files.sync();
+    } finally {
+      // Even after Ctrl-C, since a folder with no record would pass for a comment with no text.
+      if (!keepsEdit && (next !== this.held || files.provenanceChanged)) {
+        this.write({
+          ...next,
+          provenance: { ...next.provenance, recordSha256: digest, files: files.declared },
+        });
+      }
+      this.announce(withdrawing ? 'withdrawn' : recordChanged || files.bytesChanged ? 'changed' : undefined);
+      this.docket.noteAgencyChange(next.provenance.modified ?? next.record.posted);
+      this.updateGaps(next, keepsEdit);
+    }
     if (files.leftUndone) return false;
     this.remember({
-      stamps: JSON.stringify({ [COMMENT_FILE]: written ? stampOf(this.path) : this.stamp, ...files.stamps }),
+      stamps: JSON.stringify({ [COMMENT_FILE]: this.writtenStamp ?? this.stamp, ...files.stamps }),
       wanted: files.wanted,
       withdrawnBy: next.record.withdrawn ? withdrawnBy(next.provenance) : null,
     });
@@ -141,7 +152,9 @@ export class Visit {
         this.id,
       );
       this.ownRecordIsWithdrawn = record.withdrawn;
-      return provenance && { record, provenance };
+      return provenance && Object.values(provenance.files ?? {}).every(isObject)
+        ? { record, provenance }
+        : undefined;
     } catch (error) {
       if (!(error instanceof PipelineError) || error.code !== 'bad-source-file') throw error;
       return undefined;
@@ -203,9 +216,16 @@ export class Visit {
     const { request, flusher } = this.docket.session;
     const content = formatCommentFile({ record, provenance });
     writeAtomically(this.path, content);
+    this.writtenStamp = stampOf(this.path);
     request.noteWrite(this.path, sha256Of(content));
     flusher.add(this.path);
     flusher.add(this.folder);
+  }
+
+  private announce(change: CommentChange | undefined): void {
+    const isNew = this.stamp === ABSENT;
+    if (isNew) this.docket.noteChange(this.id, 'added');
+    if (change === 'withdrawn' || (change && !isNew)) this.docket.noteChange(this.id, change);
   }
 
   private updateGaps({ provenance }: SuppliedComment, keepsEdit: boolean): void {
@@ -235,6 +255,13 @@ export class Visit {
     const { ledger, startedMs } = this.docket.session;
     const current = this.objects.map(seenToken).filter((token) => this.seen.has(token));
     const seen = (this.objects.length > 0 ? current : [...this.seen]).join('/');
-    ledger.save(this.docket.id, this.id, { ...facts, seen, answered: this.answered, visitedMs: startedMs });
+    const troubled = Number(this.hadGaps || this.docket.gaps.of(this.id).length > 0);
+    ledger.save(this.docket.id, this.id, {
+      ...facts,
+      seen,
+      troubled,
+      answered: this.answered,
+      visitedMs: startedMs,
+    });
   }
 }

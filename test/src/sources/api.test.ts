@@ -193,6 +193,26 @@ test('a detail that keeps failing is a fault and a gap, and holds the watermark 
   assert.equal([(await world.pull()).changes, world.gaps()], [['added 0012'], []]);
 });
 
+test('a failing description of the docket does not cost its comments', async () => {
+  const { world, api } = await apiWorld(3);
+  api.intercept = ({ url }) =>
+    /dockets|documents/.test(url.pathname) ? appError(url.search ? 400 : 409, 'No') : undefined;
+  const { faults, changes } = await world.pull();
+  assert.equal([faults.length, changes.length], [2, 3]);
+  api.filtersByDocket = false;
+  await world.pull();
+  assert.is(world.docket().pull.posted, 3);
+});
+
+test('a date far in the future does not hide later edits', async () => {
+  const { world, api } = await apiWorld(20);
+  api.put(DOCKET, idOf(5), { modifyDate: '2999-01-01T00:00:00Z' });
+  await world.pull();
+  for (const number of numbers(10, 8))
+    api.put(DOCKET, idOf(number), { comment: 'Edited', modifyDate: after(SUMMER, 99) });
+  assert.is((await world.pull()).changes.length, 8);
+});
+
 test('a limit makes progress, and moves no watermark until all is held', async () => {
   const { world } = await apiWorld(8);
   const runs = [];

@@ -75,6 +75,7 @@ test('every ordinary way of saving it gives the same records', async () => {
     'trailing cells dropped': PLAIN.replaceAll(/,+\n(?=ABC|$)/g, '\n'),
     'joined to itself': PLAIN + PLAIN,
     booleans: PLAIN.replace('true', 'WAHR').replaceAll('false', '0').replace('1200', '"1,200"'),
+    'scientific count': PLAIN.replace('1200', '1.200E+03'),
     'US dates': withDates('$2/$3/$1 $4'),
     'day-first dates': withDates('$3/$2/$1 $4'),
     'dotted dates': withDates('$3.$2.$1 $4'),
@@ -171,6 +172,8 @@ test('two comments with one id are both kept, whichever comes first', async () =
     [`${idOf(2)} aaa-1`, `${idOf(2)}_BBB-2 bbb-2`],
   );
   assert.equal((await world.pull([world.writeExport('export.csv', twins.toReversed())])).changes, []);
+  const untold = await load(csvOf(exportTable(twins.map((row) => ({ ...row, 'Tracking Number': '' })))));
+  assert.match(untold.notices[0]!, `row 3 differs from an earlier row for ${idOf(2)}`);
 });
 
 test("the old site's export has no text, which is a gap until a better source fills it", async () => {

@@ -66,7 +66,7 @@ test('writes nothing when idle, forced, touched, or without its cache', async ()
   for (const name of filesUnder(world.mirror.path)) utimesSync(join(world.mirror.path, name), 1, 1);
   await world.pull();
   writeFileSync(
-    join(world.layout.cache, 'sources', 'ledger.sqlite'),
+    join(world.layout.cache, 'sources', 'seen.sqlite'),
     'not a database, but long enough to be read',
   );
   await world.pull();
@@ -143,6 +143,26 @@ test('a tombstone or a bad object is a gap until a good copy comes', async () =>
   for (const number of [3, 4, 5]) world.mirror.put(DOCKET, idOf(number));
   await world.pull();
   assert.equal([world.gaps(), world.held().length], [[], 4]);
+});
+
+test('gaps come back after a pull that died before saving them, or a deleted docket.json', async () => {
+  const world = await pulledWorld();
+  const path = join(world.layout.docketFolder(DOCKET), 'docket.json');
+  const before = readFileSync(path);
+  world.mirror.putRaw(DOCKET, `${idOf(4)}.json`, '');
+  world.mirror.putFile(DOCKET, idOf(5), 'attachment_1.txt', 'A file with no record');
+  writeFileSync(world.path(2, 'attachment_1.txt'), 'My notes');
+  const expected = ['changed 0002 attachment_1.txt', 'failed 0004', 'missing 0005'];
+  // A folder in its place makes the save fail.
+  const report = () => [rmSync(path, { recursive: true }), writeFile(join(path, 'x'), '')];
+  await errorOf(() => world.pull([], { report }));
+  rmSync(path, { recursive: true });
+  writeFileSync(path, before);
+  await world.pull();
+  assert.equal(world.gaps(), expected);
+  rmSync(path);
+  await world.pull();
+  assert.equal(world.gaps(), expected);
 });
 
 test('an old record that lists no attachments gets the files stored beside it', async () => {
@@ -358,8 +378,13 @@ test('an interrupted pull keeps what it has, leaves no temporary file, and resum
     'AbortError',
   );
   assert.not.match(filesUnder(world.layout.comments).join(), '.tmp');
+  assert.equal(
+    world.held().map((id) => world.comment(id).record.id),
+    world.held(),
+  );
   bucket.intercept = undefined;
-  assert.is((await world.pull()).changes.length, 30 - added);
+  assert.is((await world.pull()).changes.filter((change) => change.startsWith('added')).length, 30 - added);
+  assert.is(filesUnder(world.layout.comments).filter((name) => name.endsWith('attachment_1.txt')).length, 30);
 });
 
 withRealData(test)('real dockets give their known counts', async () => {
