@@ -23,7 +23,7 @@ const loggedDigest = (record: NodeRecord, name: string, leaf: string): string | 
   record.sources.find((one) => one[0] === name && one[1] === leaf)?.[2];
 
 function addUpDigests({ host, rules }: Engine, tree: string, names: readonly string[]): Map<string, string> {
-  const digests = new Map(names.map((name) => [name, '']));
+  const digests = new Map(names.map((name) => [name, host.hash('')]));
   if (names.length === 0) return digests;
   for (const [branch, record] of host.log.records(tree)) {
     if (record.retired) continue;

@@ -2,7 +2,12 @@
 
 import type { Summary } from '../../graph/records.ts';
 import type { Json } from '../../graph/rule.ts';
-import { type Extraction, readingOf } from '../../rules/extraction.ts';
+import {
+  ATTACHMENT_STATUSES,
+  type AttachmentStatus,
+  type Extraction,
+  readingOf,
+} from '../../rules/extraction.ts';
 import type { Attachment, CommentRecord } from '../../rules/record.ts';
 import type { Gap } from '../workspace/selection.ts';
 
@@ -33,3 +38,18 @@ export function summarizeComment(
 }
 
 export const gapsIn = (summary: Summary): readonly Gap[] => summary.notes as unknown as Gap[];
+
+export interface Counts {
+  /** Held, the withdrawn included. */
+  readonly comments: number;
+  readonly withdrawn: number;
+  readonly attachments: Readonly<Record<AttachmentStatus | 'total', number>>;
+}
+
+export function countsIn(tally: Summary['tally']): Counts {
+  const count = (name: string): number => tally[name] ?? 0;
+  const total = ATTACHMENT_STATUSES.reduce((sum, name) => sum + count(name), count(UNREAD));
+  const byStatus = Object.fromEntries(ATTACHMENT_STATUSES.map((name) => [name, count(name)]));
+  const attachments = { total, ...(byStatus as Record<AttachmentStatus, number>) };
+  return { comments: count('comments'), withdrawn: count('withdrawn'), attachments };
+}

@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path';
 
 export const COMMENT_FILE = 'comment.json';
 export const DOCKET_FILE = 'docket.json';
+export const SEAL_FILE = 'seal.json';
+export const MANIFEST_FILE = 'manifest.json';
+export const LOCK_FILE = 'pipeline.lock';
 export const OUT_FOLDER = 'out';
 
 export class Layout {

@@ -61,6 +61,9 @@ export class Rig {
   start(...args: string[]): { child: ChildProcess; ended: Promise<Ended>; output: Ended } {
     const child = spawn(process.execPath, [packageFile('bin/pipeline.js'), ...args], {
       cwd: this.root,
+      // So that a failed test does not leave the run waiting on a command that hangs.
+      timeout: 120_000,
+      killSignal: 'SIGKILL',
       env: { PATH: process.env.PATH, ...this.env },
     });
     const output: Ended = { code: null, stdout: '', stderr: '' };

@@ -29,9 +29,9 @@ function otherPages({ pages = [] }: Hit): Line[] {
 }
 
 function describeHit(hit: Hit): Line[] {
-  const place = [hit.id, hit.file, hit.page !== null && `page ${hit.page}`, hit.ocr && '(OCR)']
+  const place = [hit.id, hit.file, hit.page !== null && `page ${hit.page}`, hit.ocr && 'read by OCR']
     .filter(Boolean)
-    .join('  ');
+    .join(', ');
   return [
     [{ text: oneLine(place), style: 'bold' }],
     ...(hit.text ? [snippet(hit)] : []),

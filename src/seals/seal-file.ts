@@ -1,0 +1,43 @@
+// The format of `seal.json`, which alone says whether a docket is sealed.
+
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Counts } from '../engine/summary.ts';
+import { badSourceFile, formatJson, isObject, parseVersionedJson } from '../workspace/json-file.ts';
+import { type Layout, SEAL_FILE } from '../workspace/layout.ts';
+import type { Gap } from '../workspace/selection.ts';
+
+const VERSION = 1;
+
+export interface Seal {
+  readonly sealedAt: string;
+  readonly reason: string;
+  /** The docket's source digest. */
+  readonly digest: string;
+  readonly counts: Counts;
+  readonly gaps: readonly Gap[];
+}
+
+export const sealPath = (layout: Layout, docket: string): string =>
+  join(layout.docketFolder(docket), SEAL_FILE);
+
+/** Gives nothing for an open docket. A seal that cannot be read throws, and never counts as absent. */
+export function readSeal(layout: Layout, docket: string): Seal | undefined {
+  const path = sealPath(layout, docket);
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+  const shown = relative(layout.root, path);
+  const { sealedAt, reason, digest, counts, gaps } = parseVersionedJson(bytes, shown, VERSION);
+  const hasTexts = typeof sealedAt === 'string' && typeof reason === 'string' && typeof digest === 'string';
+  if (!hasTexts || !isObject(counts) || !isObject(counts.attachments) || !Array.isArray(gaps)) {
+    throw badSourceFile(shown, 'is not a whole seal.', `Restore it, or run: pipeline unseal ${docket}`);
+  }
+  return { sealedAt, reason, digest, counts: counts as unknown as Counts, gaps: gaps as Gap[] };
+}
+
+export const formatSeal = (seal: Seal): string => formatJson({ version: VERSION, ...seal });
