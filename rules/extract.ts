@@ -11,6 +11,9 @@ export interface ExtractSettings extends Limits {
   readonly pdf: 'pdfium' | 'pdf-parse';
 }
 
+// Readers take a file in one piece, and Node reads no more at once.
+const LARGEST_READABLE_BYTES = 2 ** 31 - 1;
+
 async function extract(
   file: SourceFile,
   settings: ExtractSettings,
@@ -18,6 +21,11 @@ async function extract(
 ): Promise<Extraction> {
   if (file.size > settings.maxFileMegabytes * MEGABYTE) {
     return failed(file.sha256, 'unknown', overLimit('maxFileMegabytes', settings));
+  }
+  if (file.size > LARGEST_READABLE_BYTES) {
+    return failed(file.sha256, 'unknown', {
+      reason: 'is larger than any reader can open (2 GiB); split it into smaller files in the same folder',
+    });
   }
   const readWith = (pdf: ExtractSettings['pdf']): Promise<TaskOutcome<Extraction>> =>
     context.execute({

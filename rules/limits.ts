@@ -8,6 +8,8 @@ export interface Limits {
   readonly maxFileMegabytes: number;
   /** In one file, with the files inside it. */
   readonly maxPages: number;
+  /** The text of one file, which the build holds in memory and indexes in one transaction. */
+  readonly maxTextMegabytes: number;
   /** In one picture that has to be decoded for OCR. */
   readonly maxMegapixels: number;
   /** Everything unpacked from one file: an archive's members, or an Office file's parts. */
@@ -24,6 +26,7 @@ export const DEFAULT_LIMITS: Limits = {
   memoryMegabytes: 4096,
   maxFileMegabytes: 2000,
   maxPages: 50_000,
+  maxTextMegabytes: 100,
   maxMegapixels: 300,
   maxUnpackedMegabytes: 1500,
   maxNesting: 5,
@@ -37,6 +40,7 @@ export const limitsIn = (settings: Limits): Limits => ({
   memoryMegabytes: settings.memoryMegabytes,
   maxFileMegabytes: settings.maxFileMegabytes,
   maxPages: settings.maxPages,
+  maxTextMegabytes: settings.maxTextMegabytes,
   maxMegapixels: settings.maxMegapixels,
   maxUnpackedMegabytes: settings.maxUnpackedMegabytes,
   maxNesting: settings.maxNesting,
@@ -47,6 +51,7 @@ const EXCESS: Record<LimitName, (limit: string) => string> = {
   memoryMegabytes: (limit) => `needs more than ${limit} MB of memory to read`,
   maxFileMegabytes: (limit) => `is larger than ${limit} MB`,
   maxPages: (limit) => `has more than ${limit} pages`,
+  maxTextMegabytes: (limit) => `holds more than ${limit} MB of text`,
   maxMegapixels: (limit) => `has a picture of more than ${limit} megapixels`,
   maxUnpackedMegabytes: (limit) => `unpacks to more than ${limit} MB`,
   maxNesting: (limit) => `has files within files more than ${limit} deep`,

@@ -47,9 +47,9 @@ export function merged(extraction: Extraction, readings: readonly PageReading[])
     const within = page.member === undefined ? {} : { member: page.member };
     gaps.push({ ...within, page: scan.page, reason: reading.failure.reason });
   }
+  const verdict = verdictOn(extraction.sha256, extraction.format, { pages, scans: [], gaps });
+  const neverSeen = readings.every(({ failure, engine }) => failure && engine === undefined);
+  const status = neverSeen && pages.every(({ text }) => !text) ? 'failed' : verdict.status;
   const stopped = readings.some(({ failure }) => failure?.stopped);
-  return {
-    ...verdictOn(extraction.sha256, extraction.format, { pages, scans: [], gaps }),
-    ...(stopped && { stopped }),
-  };
+  return { ...verdict, status, ...(stopped && { stopped }) };
 }

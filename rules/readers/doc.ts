@@ -79,7 +79,7 @@ function joinPieces(main: Buffer, pieceTable: Buffer, budget: Budget): string {
     const start = narrow ? (place - ONE_BYTE_PIECE) / 2 : place;
     const end = start + length * (narrow ? 1 : 2);
     if (end > main.length) throw new Error('a piece lies outside the file');
-    budget.spendBytes(end - start);
+    budget.bytes.spend(end - start);
     text += iconv.decode(main.subarray(start, end), narrow ? 'windows-1252' : 'utf-16le');
   }
   return text;

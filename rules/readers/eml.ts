@@ -24,7 +24,7 @@ export const reader: Reader = {
       .filter(({ filename }) => !isSignature(filename ?? ''))
       .map(({ filename, content }) => {
         const attached = Buffer.from(content as ArrayBuffer);
-        budget.spendBytes(attached.length);
+        budget.bytes.spend(attached.length);
         return { name: filename ?? '', bytes: () => attached };
       });
     return { ...unpaged(messageText(headers, body)), members };

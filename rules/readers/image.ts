@@ -9,12 +9,12 @@ const SHORTEST_SIDE = 16;
 export const reader: Reader = {
   read(bytes, budget) {
     const { width, height } = imageSize(bytes);
-    budget.expectPixels(width * height);
+    budget.pixels.expect(width * height);
     return { pages: [{ number: 1, text: '', needsOcr: Math.min(width, height) >= SHORTEST_SIDE }] };
   },
   async draw(bytes, _page, budget) {
     const { width, height } = imageSize(bytes);
-    budget.expectPixels(width * height);
+    budget.pixels.expect(width * height);
     return (await loaded(import('./resample.ts'))).pictureFromFile(bytes);
   },
 };

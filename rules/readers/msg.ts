@@ -2,6 +2,7 @@
 
 import { decompressRTF } from '@kenjiuno/decompressrtf';
 import msgreader, { type FieldsData } from '@kenjiuno/msgreader';
+import cfb from 'cfb';
 import { htmlToText } from './html-text.ts';
 import { isSignature, mailbox, messageText } from './message.ts';
 import { type Reader, unpaged } from './reader.ts';
@@ -19,7 +20,9 @@ function bodyOf({ body, bodyHtml, html, compressedRtf }: FieldsData): string {
 
 export const reader: Reader = {
   read(bytes, budget) {
-    const file = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+    // The library follows a damaged container in circles, so it gets one that is written afresh.
+    const sound = cfb.write(cfb.parse(bytes), { type: 'buffer' }) as Buffer;
+    const file = new MsgReader(new DataView(sound.buffer, sound.byteOffset, sound.length));
     file.parserConfig = { ansiEncoding: 'windows-1252' };
     const message = file.getFileData();
     if (message.error) throw new Error(message.error);
@@ -39,7 +42,7 @@ export const reader: Reader = {
       name: attachment.fileName ?? attachment.fileNameShort ?? attachment.name ?? '',
       bytes(): Buffer {
         const { content } = file.getAttachment(attachment);
-        budget.spendBytes(content.length);
+        budget.bytes.spend(content.length);
         return Buffer.from(content);
       },
     }));

@@ -32,7 +32,7 @@ export class OfficePackage {
     this.#zip = new ZipArchive(bytes);
     this.#budget = budget;
     this.#entries = new Map(this.#zip.entries.map((entry) => [entry.name.toLowerCase(), entry]));
-    budget.expectBytes(this.#zip.unpackedSize);
+    budget.bytes.expect(this.#zip.unpackedSize);
   }
 
   get parts(): string[] {

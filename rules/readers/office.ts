@@ -46,7 +46,7 @@ async function parse(bytes: Buffer): Promise<Document> {
 }
 
 async function read(bytes: Buffer, budget: Budget): Promise<Content> {
-  if (bytes.toString('latin1', 0, 2) === 'PK') budget.spendBytes(new ZipArchive(bytes).unpackedSize);
+  if (bytes.toString('latin1', 0, 2) === 'PK') budget.bytes.spend(new ZipArchive(bytes).unpackedSize);
   const { blocks, notes, assets } = await parse(bytes);
   const text = paragraphsText(paragraphsOf([...blocks, ...notes.flatMap((note) => note.blocks)]));
   const pictures = isWordless(text) ? assets.filter(({ mediaType }) => mediaType.startsWith('image/')) : [];

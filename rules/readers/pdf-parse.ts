@@ -33,7 +33,7 @@ async function withParser<T>(
 export const reader: Required<Reader> = {
   read: (bytes, budget) =>
     withParser(bytes, budget, async (parser) => {
-      budget.expectPages((await parser.getInfo()).total);
+      budget.pages.expect((await parser.getInfo()).total);
       const { pages } = await parser.getText({ cellSeparator: ' ' });
       if (pages.length === 0) throw new Error('no pages');
       return {

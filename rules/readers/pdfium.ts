@@ -110,7 +110,7 @@ class PdfDocument {
   draw(page: Handle): Picture {
     const pdfium = this.#pdfium;
     const { images } = artworkOn(pdfium, page);
-    for (const { pixels } of images) this.#budget.expectPixels(pixels);
+    for (const { pixels } of images) this.#budget.pixels.expect(pixels);
     const { width, height } = drawingSize(
       pdfium.pageWidth(page),
       pdfium.pageHeight(page),
@@ -136,7 +136,7 @@ class PdfDocument {
     const size: [number] = [0];
     // Distiller embeds its own settings in the files it makes.
     if (name.endsWith('.joboptions') || !pdfium.fileBytes(file, null, 0, size)) return;
-    this.#budget.spendBytes(size[0]);
+    this.#budget.bytes.spend(size[0]);
     const bytes = Buffer.alloc(size[0]);
     pdfium.fileBytes(file, bytes, bytes.length, size);
     this.members.push({ name, bytes: () => bytes });
@@ -204,7 +204,7 @@ class PdfDocument {
 }
 
 function readAll(document: PdfDocument, budget: Budget): Content {
-  budget.expectPages(document.pageCount);
+  budget.pages.expect(document.pageCount);
   const pages: RawPage[] = [];
   const gaps: Gap[] = [];
   for (let number = 1; number <= document.pageCount; number++) {

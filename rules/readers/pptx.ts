@@ -25,7 +25,7 @@ export const reader: Reader = {
   read(bytes, budget) {
     const file = new OfficePackage(bytes, budget);
     const slides = slidesOf(file);
-    budget.expectPages(slides.length);
+    budget.pages.expect(slides.length);
     const pictures = new Map<string, Member>();
     const pages = slides.map((slide, index): RawPage => {
       const links = file.linksOf(slide);

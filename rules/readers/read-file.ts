@@ -15,10 +15,14 @@ interface Place {
   readonly member?: string;
 }
 
+const isTooLong = (error: unknown): boolean =>
+  (error as { code?: string } | null)?.code === 'ERR_STRING_TOO_LONG';
+
 /** A library's own message is left out: it can hold paths, and changes between versions. */
 function reasonFor(error: unknown, format: Format | undefined): string {
   if (error instanceof PassingFault || error instanceof OverLimit) throw error;
   if (error instanceof Unreadable) return error.message;
+  if (isTooLong(error)) return 'is too large for its reader; split it into smaller files in the same folder';
   return `is a damaged or incomplete ${format ? `${format.name.toUpperCase()} ` : ''}file; ${WHAT_TO_DO}`;
 }
 
@@ -37,9 +41,10 @@ class Walk {
   async read(bytes: Buffer, format: Format, { route, member }: Place): Promise<void> {
     const { reader } = await loaded(format.load());
     const { pages, members = [], gaps = [] } = await reader.read(bytes, this.#budget);
-    this.#budget.spendPages(pages.length);
+    this.#budget.pages.spend(pages.length);
     const within = member === undefined ? {} : { member };
     for (const { number, text, needsOcr, doubtful } of pages) {
+      this.#budget.characters.spend(text.length);
       const index = this.pages.length;
       if (needsOcr) this.scans.push({ index, route, page: number ?? 1, ...(doubtful && { doubtful }) });
       this.pages.push({ number, text: cleanText(text), ...within });
@@ -48,6 +53,8 @@ class Walk {
     if (members.length > 0 && route.length >= this.#budget.settings.maxNesting) {
       throw new OverLimit('maxNesting');
     }
+    // Each counts as a page at least, or an archive of a million unreadable files would have no limit.
+    this.#budget.pages.expect(members.length);
     for (const [index, inner] of members.entries()) {
       const name = oneLine(inner.name) || `file ${index + 1}`;
       await this.#readMember(inner, [...route, index], member === undefined ? name : `${member}/${name}`);

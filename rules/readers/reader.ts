@@ -3,7 +3,7 @@
 import { PassingFault } from '../../graph/rule.ts';
 import type { ExtractSettings } from '../extract.ts';
 import type { Gap } from '../extraction.ts';
-import { type LimitName, MEGABYTE } from '../limits.ts';
+import { type LimitName, type Limits, MEGABYTE } from '../limits.ts';
 import type { Picture } from './picture.ts';
 
 export interface RawPage {
@@ -67,38 +67,40 @@ export async function loaded<Module>(importing: Promise<Module>): Promise<Module
   }
 }
 
-/** The limits that a file shares with every file inside it. */
-export class Budget {
-  readonly settings: ExtractSettings;
-  #bytesLeft: number;
-  #pagesLeft: number;
+/** How much is left under one limit. */
+class Allowance {
+  readonly #name: LimitName;
+  #left: number;
 
-  constructor(settings: ExtractSettings) {
-    this.settings = settings;
-    this.#bytesLeft = settings.maxUnpackedMegabytes * MEGABYTE;
-    this.#pagesLeft = settings.maxPages;
+  constructor(limits: Limits, name: LimitName, unit = 1) {
+    this.#name = name;
+    this.#left = limits[name] * unit;
   }
 
   /** Refuses early what would be refused in the end, and spends nothing. */
-  expectBytes(bytes: number): void {
-    if (bytes > this.#bytesLeft) throw new OverLimit('maxUnpackedMegabytes');
+  expect(amount: number): void {
+    if (amount > this.#left) throw new OverLimit(this.#name);
   }
 
-  spendBytes(bytes: number): void {
-    this.expectBytes(bytes);
-    this.#bytesLeft -= bytes;
+  spend(amount: number): void {
+    this.expect(amount);
+    this.#left -= amount;
   }
+}
 
-  expectPages(pages: number): void {
-    if (pages > this.#pagesLeft) throw new OverLimit('maxPages');
-  }
+/** The limits that a file shares with every file inside it. */
+export class Budget {
+  readonly settings: ExtractSettings;
+  readonly bytes: Allowance;
+  readonly characters: Allowance;
+  readonly pages: Allowance;
+  readonly pixels: Pick<Allowance, 'expect'>;
 
-  spendPages(pages: number): void {
-    this.expectPages(pages);
-    this.#pagesLeft -= pages;
-  }
-
-  expectPixels(pixels: number): void {
-    if (pixels > this.settings.maxMegapixels * 1e6) throw new OverLimit('maxMegapixels');
+  constructor(settings: ExtractSettings) {
+    this.settings = settings;
+    this.bytes = new Allowance(settings, 'maxUnpackedMegabytes', MEGABYTE);
+    this.characters = new Allowance(settings, 'maxTextMegabytes', MEGABYTE);
+    this.pages = new Allowance(settings, 'maxPages');
+    this.pixels = new Allowance(settings, 'maxMegapixels', 1e6);
   }
 }

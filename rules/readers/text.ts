@@ -7,6 +7,7 @@ import { wideEncodingOf } from './clues.ts';
 import { type Reader, unpaged } from './reader.ts';
 
 const SAMPLE_BYTES = 65_536;
+const LONGEST_CHARACTER_BYTES = 4;
 const WESTERN = 'windows-1252';
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -42,4 +43,9 @@ export function decodeText(bytes: Buffer, declared?: string): string {
   return iconv.decode(bytes, usable && iconv.encodingExists(declared) ? declared : guessEncoding(bytes));
 }
 
-export const reader: Reader = { read: (bytes) => unpaged(decodeText(bytes)) };
+export const reader: Reader = {
+  read(bytes, budget) {
+    budget.characters.expect(bytes.length / LONGEST_CHARACTER_BYTES);
+    return unpaged(decodeText(bytes));
+  },
+};

@@ -46,7 +46,7 @@ function pagesOf(bytes: Buffer, budget: Budget): TiffPage[] {
     return [{ index, pixels, tallness: tallness >= 0.25 && tallness <= 4 ? tallness : 1 }];
   });
   if (pages.length === 0) throw new Error('no pages');
-  for (const { pixels } of pages) budget.expectPixels(pixels);
+  for (const { pixels } of pages) budget.pixels.expect(pixels);
   return pages;
 }
 

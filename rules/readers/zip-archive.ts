@@ -77,7 +77,7 @@ export class ZipArchive {
 
   unpack({ size, packedSize, offset, method, encrypted }: ZipEntry, budget: Budget): Buffer {
     if (encrypted) throw passwordProtected();
-    budget.spendBytes(size);
+    budget.bytes.spend(size);
     const start = offset + 30 + this.#bytes.readUInt16LE(offset + 26) + this.#bytes.readUInt16LE(offset + 28);
     const packed = this.#bytes.subarray(start, start + packedSize);
     if (method === STORED) return packed.subarray(0, size);

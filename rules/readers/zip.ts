@@ -9,7 +9,7 @@ const NOT_CONTENT = /\/$|(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.
 export const reader: Reader = {
   read(bytes, budget) {
     const archive = new ZipArchive(bytes);
-    budget.expectBytes(archive.unpackedSize);
+    budget.bytes.expect(archive.unpackedSize);
     const members = archive.entries
       .filter(({ name }) => !NOT_CONTENT.test(name))
       .map((entry) => ({ name: entry.name, bytes: () => archive.unpack(entry, budget) }));

@@ -108,8 +108,11 @@ test('a page of poster size is read', async () => {
   assert.is(wholeText(await recognized(Buffer.from(poster, 'latin1'))), LINE);
 });
 
-test('a picture past the pixel limit is a gap that names the limit', async () => {
-  const { reason } = await recognized(scans.scannedPdf([{ scan: scans.blankPage() }]), { maxMegapixels: 1 });
+test('a scan past the pixel limit fails, and names the limit', async () => {
+  const { status, reason } = await recognized(scans.scannedPdf([{ scan: scans.blankPage() }]), {
+    maxMegapixels: 1,
+  });
+  assert.is(status, 'failed');
   assert.is(
     reason,
     'page 1: has a picture of more than 1 megapixels; raise extract.maxMegapixels in the config to read it',

@@ -87,6 +87,13 @@ test('archives within archives share one allowance', async () => {
   });
 });
 
+test('the text of all members is limited together', async () => {
+  const text = 'a '.repeat(300_000);
+  assert.equal((await read(zip({ one: text, two: text }), { maxTextMegabytes: 1 })).exceeded, {
+    maxTextMegabytes: 1,
+  });
+});
+
 test('nesting is limited', async () => {
   const twoDeep = zip({ 'a.zip': zip({ 'b.txt': 'Deep.' }) });
   assert.is((await read(twoDeep, { maxNesting: 2 })).status, 'ok');

@@ -7,6 +7,7 @@ import { unzipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { extractRule } from '../../../rules/extract.ts';
+import { ocrRule } from '../../../rules/ocr.ts';
 import { ProcessPool } from '../../../src/executor/pool.ts';
 import { doc, eml, msg, odt, pptx, xls, xlsx } from '../../support/documents-office.ts';
 import { SETTINGS, wholeText } from '../../support/documents-reading.ts';
@@ -73,21 +74,30 @@ function damaged(original: Uint8Array, edits: readonly Edit[], run: number): Uin
 }
 
 const pool = new ProcessPool({ size: 1 });
-const rule = extractRule({ ...SETTINGS, timeoutSeconds: 30, memoryMegabytes: 1500 });
+const settings = { ...SETTINGS, timeoutSeconds: 60, maxMegapixels: 5 };
+const rule = extractRule(settings);
+const ocr = ocrRule({ ...settings, enabled: true, languages: ['eng'] });
+// OCR is slow, so only some of the damaged pictures are decoded.
+const RUNS_PER_DRAWING = 20;
 const folder = scratchFolder();
 const sampling = { numRuns: Number(process.env.FUZZ_RUNS ?? 60), seed: Number(process.env.FUZZ_SEED ?? 1) };
 
 test.after(() => pool.close());
 
 for (const [name, original] of Object.entries(ORIGINALS)) {
-  test(`damaged ${name} files neither hang nor crash their reader`, async () => {
+  test(`damaged ${name} files get a verdict, without a hang or a crash`, async () => {
     for (const [run, edits] of fc
       .sample(fc.array(edit, { minLength: 1, maxLength: 4 }), sampling)
       .entries()) {
       const path = writeFile(join(folder, name), damaged(original, edits, run));
-      const extraction = await rule.run({ renditions: [sourceFile(path)] }, stepContext(pool));
+      const renditions = [sourceFile(path)];
+      const extract = await rule.run({ renditions }, stepContext(pool));
+      const isDrawn = extract.status === 'ocr_needed' && run % RUNS_PER_DRAWING === 0;
+      const extraction = isDrawn ? await ocr.run({ extract, renditions }, stepContext(pool)) : extract;
       const about = `run ${run}, ${JSON.stringify(edits)}: ${extraction.reason}`;
-      assert.not.ok(extraction.stopped, about);
+      assert.not.ok(extract.stopped, about);
+      // Skia does crash on some damaged pictures, which must cost no more than that file.
+      if (extraction.stopped) assert.match(about, 'crashed its reader');
       assert.is(extraction.status === 'ok', extraction.reason === undefined, about);
       assert.not.match(`${wholeText(extraction)}${extraction.reason}`, /[^\P{Cc}\n\t]|\p{Cs}/u, about);
     }
