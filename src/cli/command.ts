@@ -23,6 +23,8 @@ export interface Outcome {
   readonly isSummary?: boolean;
   /** Set when there is a result, but the command did not succeed. */
   readonly error?: { readonly code: string; readonly message: string; readonly exitCode: number };
+  /** For a result that is no error, but that a script should tell apart, such as differences found. */
+  readonly exitCode?: number;
 }
 
 export interface CommandSpec<Flags = never> {

@@ -41,12 +41,12 @@ async function run(): Promise<Outcome | undefined> {
   return spec.run({ args, flags, folder, terminal, interruption, workspace: () => openWorkspace(folder) });
 }
 
-function present({ value, lines, isSummary, error }: Outcome): void {
+function present({ value, lines, isSummary, error, exitCode }: Outcome): void {
   if (wantsJson)
     terminal.printJson({ ...value, ...(error && { error: { code: error.code, message: error.message } }) });
   else if (!(isSummary && terminal.quiet)) terminal.print(lines());
   if (error) terminal.error(error.message);
-  process.exitCode = error?.exitCode ?? EXIT.done;
+  process.exitCode = error?.exitCode ?? exitCode ?? EXIT.done;
 }
 
 const drained = (stream: NodeJS.WriteStream): Promise<unknown> =>
