@@ -39,10 +39,12 @@ export class CommentFiles {
 
   private readonly visit: Visit;
   private readonly mayReplace: boolean;
+  private readonly isAheadOfMirror: boolean;
 
-  constructor(visit: Visit, declared: Provenance['files'], { mayReplace }: { readonly mayReplace: boolean }) {
+  constructor(visit: Visit, provenance: Provenance, { mayReplace }: { readonly mayReplace: boolean }) {
     this.visit = visit;
-    this.declared = { ...declared };
+    this.declared = { ...provenance.files };
+    this.isAheadOfMirror = provenance.source === 'api';
     this.mayReplace = mayReplace;
   }
 
@@ -110,11 +112,12 @@ export class CommentFiles {
     return arrival?.supplied;
   }
 
-  /** The mirror lags, so its copy never stands in for a download of another size. */
+  /** Where the mirror is known to lag, a copy of another size is taken for one that the agency replaced. */
   private objectFor(name: string, { size, supplied }: FileProvenance): ListedObject | undefined {
     const object = this.visit.objects.find((listed) => listed.name === `${this.visit.id}_${name}`);
     if (!object?.size) return undefined;
-    return supplied?.source === 'download' && object.size !== (size ?? supplied.size) ? undefined : object;
+    const lags = this.isAheadOfMirror || supplied?.source === 'download';
+    return lags && object.size !== (size ?? supplied?.size ?? object.size) ? undefined : object;
   }
 
   private isNews(object: ListedObject, { supplied, outdated, size }: FileProvenance): boolean {

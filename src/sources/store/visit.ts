@@ -111,7 +111,7 @@ export class Visit {
     this.enrol();
     if (withdrawing) await this.clearOut();
     else if (next !== this.held) this.setAsideUndeclared(next);
-    const files = new CommentFiles(this, next.provenance.files, { mayReplace: !keepsEdit });
+    const files = new CommentFiles(this, next.provenance, { mayReplace: !keepsEdit });
     try {
       await files.sync();
     } finally {
@@ -188,7 +188,11 @@ export class Visit {
     const published = (): [string, FileProvenance][] =>
       readdirSync(this.folder).flatMap((name) => (numberInName(name) === undefined ? [] : [[name, {}]]));
     const files = this.held ? Object.entries(this.held.provenance.files ?? {}) : published();
-    return files.filter(([name]) => isSafeFileName(name) && existsSync(join(this.folder, name)));
+    return files.filter(([name]) => this.isPresent(name));
+  }
+
+  private isPresent(file: string): boolean {
+    return isSafeFileName(file) && existsSync(join(this.folder, file));
   }
 
   /** What the user wrote or changed is set aside even where the config says to delete. */
@@ -206,10 +210,13 @@ export class Visit {
   }
 
   private setAsideUndeclared({ provenance }: SuppliedComment): void {
-    if (!this.held) return;
     const { request, flusher } = this.docket.session;
     const aside = new SetAside(request.layout, this.docket.id, this.id);
-    for (const [name] of this.heldFiles()) if (!provenance.files?.[name]) flusher.add(aside.move(name));
+    // Where the record was deleted, the ledger may still know which files it declared.
+    const declared = this.held
+      ? this.heldFiles().map(([name]) => name)
+      : Object.keys(this.stamps).filter((name) => this.isPresent(name));
+    for (const name of declared) if (!provenance.files?.[name]) flusher.add(aside.move(name));
   }
 
   private write({ record, provenance }: SuppliedComment): void {

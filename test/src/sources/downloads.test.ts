@@ -121,4 +121,14 @@ test('a file that the agency replaced is fetched again, and the lagging mirror d
   }
 });
 
+test("the mirror's older copy of a file does not stand in for the one that the API declares", async () => {
+  const world = new World().useMirrorFolder();
+  const [api, downloads] = [await world.useApi(), await world.useDownloads()];
+  world.mirror.putFile(DOCKET, idOf(2), 'attachment_1.pdf', '%PDF before it was redacted');
+  api.put(DOCKET, idOf(2), { files });
+  downloads.put(idOf(2), files);
+  await world.pull();
+  assert.equal([world.text(2, 'attachment_1.pdf'), world.gaps()], [files['attachment_1.pdf'], []]);
+});
+
 test.run();

@@ -59,7 +59,7 @@ test('pulls over any history equal one clean pull, and then are idle', async () 
       }
       if (action === 'mirror' && posted.has(id)) world.mirror.put(DOCKET, id, posted.get(id));
       if (action === 'delete') remove(world.path(number));
-      if (action === 'delete file') remove(world.path(number, names[0] ?? 'comment.json'));
+      if (action === 'delete file') remove(world.path(number, names[0] ?? 'attachment_1.txt'));
       if (action === 'lose cache') remove(world.layout.cache);
       if (action === 'lose state') remove(join(world.layout.docketFolder(DOCKET), 'docket.json'));
       const options = {

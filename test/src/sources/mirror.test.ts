@@ -189,6 +189,15 @@ test('what the user deleted is a gap with no source, and comes back with one', a
   assert.equal((await world.pull()).changes, ['added 0002', 'added 0003']);
 });
 
+test('a deleted record comes back, and a file that it no longer declares is still set aside', async () => {
+  const world = await pulledWorld();
+  rmSync(world.path(2, 'comment.json'));
+  writeFileSync(world.path(2, 'mine.txt'), 'My own');
+  world.mirror.put(DOCKET, idOf(2));
+  await world.pull();
+  assert.equal(filesUnder(world.path(2)), ['comment.json', 'mine.txt']);
+});
+
 test('what the user changed is reported, and never overwritten', async () => {
   const world = await pulledWorld();
   writeFileSync(world.path(2, 'attachment_1.txt'), 'My notes..');
