@@ -2,6 +2,7 @@
 
 import type { Extraction, Gap, Page } from '../extraction.ts';
 import { englishShare } from '../readers/doubtful-text.ts';
+import { isEnglishWord } from '../readers/english.ts';
 import { verdictOn } from '../verdict.ts';
 import type { PageReading } from './page-reading.ts';
 
@@ -29,8 +30,22 @@ function linesNotIn(typed: string, recognized: string): string {
 const isBetter = (recognized: string, typed: string): boolean =>
   recognized.length > typed.length * 0.8 && englishShare(recognized) > englishShare(typed);
 
+/** The old text may have a line that OCR passed over, such as a name in a coloured letterhead. */
+function soundLinesNotIn(recognized: string, typed: string): string {
+  const seen = new Set(wordsOf(recognized));
+  const isSound = (word: string): boolean => /^[A-Z][a-z]*$/.test(word) || isEnglishWord(word);
+  const isMissed = (line: string): boolean => {
+    const words = line.match(/[\p{L}\p{N}]+/gu) ?? [];
+    const missed = words.filter((word) => word.length > 2 && !seen.has(word.toLowerCase()));
+    return words.every(isSound) && missed.length > 1 && missed.length > words.length / 2;
+  };
+  return typed.split('\n').filter(isMissed).join('\n');
+}
+
 function withReading(page: Page, { text }: PageReading, doubtful: boolean): Page {
-  if (doubtful && isBetter(text, page.text)) return { ...page, text, ocr: true };
+  if (doubtful && isBetter(text, page.text)) {
+    return { ...page, text: `${text}\n\n${soundLinesNotIn(text, page.text)}`.trim(), ocr: true };
+  }
   const added = linesNotIn(page.text, text);
   return added ? { ...page, text: `${page.text}\n\n${added}`.trim(), ocr: true } : page;
 }

@@ -46,9 +46,7 @@ export async function readPage(fileKey: string, load: () => Buffer, order: PageO
   } catch (error) {
     if (error instanceof PassingFault) throw error;
     const failure =
-      error instanceof OverLimit
-        ? overLimit(error.limit, order)
-        : { reason: 'has a picture too damaged to read' };
+      error instanceof OverLimit ? overLimit(error.limit, order) : { reason: 'too damaged to draw' };
     return { text: '', failure };
   }
 }

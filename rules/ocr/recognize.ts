@@ -9,7 +9,7 @@ import { evenlyLit } from './lighting.ts';
 import type { PageReading } from './page-reading.ts';
 import { believable, type Line, linesIn, solidLength, textOf } from './words.ts';
 
-const ILLEGIBLE = 'has writing that OCR cannot read with confidence, such as handwriting; read it by eye';
+const ILLEGIBLE = 'writing that OCR cannot read with confidence, such as handwriting';
 
 // Amounts of writing are lengths, in sides of the page: a full line of type is about 0.5.
 // A signature, a logo and a date stamp together stay below this.

@@ -86,10 +86,7 @@ test('a blank page and a photograph are ok and add no text, and handwriting is a
   assert.is(wholeText(extraction).trim(), '');
   assert.is(extraction.status, 'partial');
   assert.equal(extraction.unreadPages, [3]);
-  assert.is(
-    extraction.reason,
-    'page 3: has writing that OCR cannot read with confidence, such as handwriting; read it by eye',
-  );
+  assert.is(extraction.reason, 'page 3: writing that OCR cannot read with confidence, such as handwriting');
 });
 
 test('text behind a garbled font map is replaced by what the page shows', async () => {
@@ -98,6 +95,12 @@ test('text behind a garbled font map is replaced by what the page shows', async 
   const objects = [pdfStream(`/CIDInit /ProcSet findresource begin begincmap ${shifted} endcmap end`)];
   const file = pdfFromPages([{ content: pdfText(LETTER) }], { objects, font: '/ToUnicode 4 0 R' });
   assert.is(wholeText(await recognized(file)).replaceAll('\n\n', '\n'), LETTER);
+});
+
+test("a scanner's poor text is replaced, except for a line that only it has", async () => {
+  const typed = `Example Valley Clinic\n${LETTER.replaceAll('for', 'f0r').replace('patients', 'pati ents')}`;
+  const file = scans.scannedPdf([{ scan: await scans.printedPage(LETTER), typed, hidden: true }]);
+  assert.is(wholeText(await recognized(file)).replaceAll('\n\n', '\n'), `${LETTER}\nExample Valley Clinic`);
 });
 
 test('a page of poster size is read', async () => {
