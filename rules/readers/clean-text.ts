@@ -6,6 +6,8 @@ const ODD_SPACE = /[\u00A0\u2000-\u200A\u202F\u205F]/g;
 const ODD_HYPHEN = /[\u2010\u2011]/g;
 // Symbol fonts keep their bullets in the private use area, where they print as boxes.
 const SYMBOL_BULLET = /[\uF0A7\uF0B7\uF0D8\uF076\uF0FC]/g;
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_COLOUR = /\x1B\[[\d;]*m/g;
 // Controls, soft hyphens, zero-width spaces, direction overrides, non-characters, lone surrogates.
 const INVISIBLE =
   // oxlint-disable-next-line no-control-regex
@@ -16,6 +18,7 @@ export const cleanText = (text: string): string =>
   text
     .replaceAll(LINE_END, '\n')
     .replaceAll('\u00AD\n', '')
+    .replaceAll(TERMINAL_COLOUR, '')
     .replaceAll(INVISIBLE, '')
     .replaceAll(LIGATURE, (ligature) => ligature.normalize('NFKC'))
     .replaceAll(ODD_SPACE, ' ')

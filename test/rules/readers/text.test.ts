@@ -41,6 +41,10 @@ test('short text, CSV and a memo are text', async () => {
   );
 });
 
+test('text pasted from a terminal loses its colours', () => {
+  assert.is(cleanText('\x1B[1;31mNo\x1B[0m.'), 'No.');
+});
+
 test('HTML is what a browser shows', async () => {
   const page =
     '<html><head><meta charset="iso-8859-1"><title>T</title><style>p{}</style></head><body><script>x()</script>' +
