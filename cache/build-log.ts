@@ -1,10 +1,11 @@
 // The build log: each node's finished steps and their values, and running totals for each tree.
 
 import type { Log } from '../graph/host.ts';
-import type { NodeRecord } from '../graph/records.ts';
+import type { Frozen, NodeRecord } from '../graph/records.ts';
 import { PassingFault } from '../graph/rule.ts';
 import type { BranchRef } from '../graph/store.ts';
 import type { CacheDatabase } from './database.ts';
+import { sha256OfLines } from './hashes.ts';
 import type { ShardTable } from './shard-table.ts';
 import { eraseDeletedBytes } from './sqlite.ts';
 
@@ -77,6 +78,26 @@ export class BuildLog implements Log {
     return JSON.parse(row?.tally ?? '{}') as Tally;
   }
 
+  /** The hash of its branches' fingerprints, in the byte order of their names. */
+  fingerprint(tree: string): string {
+    const database = this.#database;
+    const known = database.get<{ fingerprint: string | null }>(
+      'SELECT fingerprint FROM trees WHERE tree = ?',
+      tree,
+    );
+    if (known?.fingerprint) return known.fingerprint;
+    const sql = "SELECT fingerprint FROM nodes WHERE tree = ? AND branch > '' ORDER BY branch";
+    const fingerprint = sha256OfLines(database.column<string>(sql, tree));
+    if (known && database.writable)
+      database.run('UPDATE trees SET fingerprint = ? WHERE tree = ?', fingerprint, tree);
+    return fingerprint;
+  }
+
+  frozen(tree: string): Frozen | undefined {
+    const row = this.#database.get<{ record: string }>('SELECT record FROM frozen WHERE tree = ?', tree);
+    return row && (JSON.parse(row.record) as Frozen);
+  }
+
   stamp(store: string): string | undefined {
     return this.#database.get<{ stamp: string }>('SELECT stamp FROM stamps WHERE store = ?', store)?.stamp;
   }
@@ -89,8 +110,8 @@ export class BuildLog implements Log {
     try {
       writes();
       for (const [tree, tally] of this.#tallies) {
-        const sql = `INSERT INTO trees VALUES (?, 1, ?)
-          ON CONFLICT DO UPDATE SET revision = revision + 1, tally = excluded.tally`;
+        const sql = `INSERT INTO trees VALUES (?, 1, ?, NULL)
+          ON CONFLICT DO UPDATE SET revision = revision + 1, tally = excluded.tally, fingerprint = NULL`;
         this.#database.run(sql, tree, JSON.stringify(tally));
       }
       this.#shards.saveEdits();
@@ -108,12 +129,16 @@ export class BuildLog implements Log {
     const { tree, branch } = ref;
     const before = this.#recordText(ref);
     const text = record && JSON.stringify(record);
-    if (!record && branch === '') this.#database.run('DELETE FROM trees WHERE tree = ?', tree);
+    if (!record && branch === '') {
+      this.#database.run('DELETE FROM trees WHERE tree = ?', tree);
+      this.saveFrozen(tree, undefined);
+    }
     if (text === before) return;
 
     if (record) {
-      const hasNotes = Number(record.summary.notes.length > 0);
-      this.#database.run('INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?)', tree, branch, hasNotes, text);
+      const { fingerprint = null, notes } = record.summary;
+      const sql = 'INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?, ?)';
+      this.#database.run(sql, tree, branch, fingerprint, Number(notes.length > 0), text);
     } else {
       this.#database.run('DELETE FROM nodes WHERE tree = ? AND branch = ?', tree, branch);
     }
@@ -141,6 +166,12 @@ export class BuildLog implements Log {
 
   saveStamp(store: string, stamp: string): void {
     this.#database.run('INSERT OR REPLACE INTO stamps VALUES (?, ?)', store, stamp);
+  }
+
+  saveFrozen(tree: string, frozen: Frozen | undefined): void {
+    if (frozen)
+      this.#database.run('INSERT OR REPLACE INTO frozen VALUES (?, ?)', tree, JSON.stringify(frozen));
+    else this.#database.run('DELETE FROM frozen WHERE tree = ?', tree);
   }
 
   oweScrub(tree: string, owed: boolean): void {

@@ -10,9 +10,12 @@ const MIGRATIONS: Migrations = [
      tree TEXT, number INTEGER, rules_key TEXT, entries TEXT NOT NULL, stats BLOB NOT NULL,
      PRIMARY KEY (tree, number));
 
-   CREATE TABLE trees (tree TEXT PRIMARY KEY, revision INTEGER NOT NULL, tally TEXT NOT NULL);
+   CREATE TABLE trees (tree TEXT PRIMARY KEY, revision INTEGER NOT NULL, tally TEXT NOT NULL, fingerprint TEXT);
+   CREATE TABLE frozen (tree TEXT PRIMARY KEY, record TEXT NOT NULL);
    CREATE TABLE nodes (
-     tree TEXT, branch TEXT, has_notes INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (tree, branch));
+     tree TEXT, branch TEXT, fingerprint TEXT, has_notes INTEGER NOT NULL, record TEXT NOT NULL,
+     PRIMARY KEY (tree, branch));
+   CREATE INDEX nodes_fingerprints ON nodes (tree, branch, fingerprint);
    CREATE INDEX nodes_with_notes ON nodes (tree, branch) WHERE has_notes;
    CREATE TABLE node_values (
      tree TEXT, branch TEXT, digest TEXT, value TEXT NOT NULL, PRIMARY KEY (tree, branch, digest));
@@ -68,6 +71,13 @@ export class CacheDatabase {
 
   all<Row>(sql: string, ...parameters: unknown[]): Row[] {
     return this.#prepare(sql).all(...parameters) as Row[];
+  }
+
+  /** The first column of each row. Nothing may be written until the last is taken. */
+  column<Value>(sql: string, ...parameters: unknown[]): IterableIterator<Value> {
+    return this.#prepare(sql)
+      .pluck()
+      .iterate(...parameters) as IterableIterator<Value>;
   }
 
   /** Joins the open transaction, or opens one. */

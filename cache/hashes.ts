@@ -25,6 +25,13 @@ export async function sha256OfFile(path: string, size: number): Promise<string> 
   return hash.digest('hex');
 }
 
+/** The SHA-256 of the lines, each with its line feed. */
+export function sha256OfLines(lines: Iterable<string>): string {
+  const hash = createHash('sha256');
+  for (const line of lines) hash.update(`${line}\n`);
+  return hash.digest('hex');
+}
+
 /** Identifies a folder's listing, in the 53 bits that fit a packed stat record. */
 export const listingHash = (names: Iterable<string>): number =>
   Number(xx.h64([...names].toSorted().join('/')) >> 11n);

@@ -50,6 +50,19 @@ export class StoredResults implements Results {
     database.commitSoon();
   }
 
+  /** What `user` got for these keys, in the form that `put` takes. Changes nothing. */
+  usedBy(
+    { tree, branch }: BranchRef,
+    keys: readonly string[],
+  ): { key: string; digest: string; value: string }[] {
+    const sql = `SELECT digest, value FROM results JOIN uses ON result = id
+      WHERE key = ? AND tree = ? AND branch = ? ORDER BY run DESC LIMIT 1`;
+    return keys.flatMap((key) => {
+      const row = this.#database.get<{ digest: string; value: string }>(sql, packed(key), tree, branch);
+      return row ? { key, ...row } : [];
+    });
+  }
+
   setInUse({ tree, branch }: BranchRef, keys: readonly string[]): void {
     const current = new Set(keys.map((key) => packed(key).toString('hex')));
     const used = this.#database.all<{ id: number; key: Buffer; in_use: number }>(

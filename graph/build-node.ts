@@ -3,6 +3,7 @@
 import { FAILED, HELD, withBranchIterator } from './across-branches.ts';
 import type { Finished } from './committer.ts';
 import type { Slots } from './concurrency.ts';
+import type { StepEvent } from './events.ts';
 import { wasBuiltBefore } from './find.ts';
 import { removeOrphans, writeOutputs } from './outputs.ts';
 import { type PartsInFlight, StepParts } from './parts.ts';
@@ -10,13 +11,8 @@ import { findStep, hasOwnValue, type NodeRecord, type StepRecord } from './recor
 import { type Inputs, PassingFault, type Rule } from './rule.ts';
 import { type Engine, type Found, judge, type Policy, type Verdict } from './staleness.ts';
 import { isStep, loadInputs, sourceDigests, standInFor, type Step, stepsBefore } from './steps.ts';
-import type { BranchRef, RowChange } from './store.ts';
+import type { RowChange } from './store.ts';
 import { decodeValue, encodeValue } from './values.ts';
-
-export type StepEvent = { readonly ref: BranchRef; readonly rule: string; readonly leaf: string } & (
-  | { readonly kind: 'ran' | 'cached' }
-  | { readonly kind: 'failed'; readonly error: unknown }
-);
 
 /** What all the nodes of one pass share. */
 export interface Pass extends Policy {
@@ -48,7 +44,7 @@ export class NodeBuild {
     this.#found = found;
   }
 
-  async run(rulesKey: string): Promise<Finished> {
+  async run(rulesKey: string): Promise<Finished & { record: NodeRecord }> {
     const running = new Map<Step, Promise<void>>();
     for (const step of this.#found.steps) {
       const ready = Promise.all(stepsBefore(step).map((input) => running.get(input)!));
@@ -80,20 +76,14 @@ export class NodeBuild {
   }
 
   async #settle(step: Step): Promise<Outcome> {
-    const { engine, signal, forces } = this.#pass;
+    const { engine, signal } = this.#pass;
     const before = step.inputs.flatMap(({ slots }) =>
       slots.map(({ supply }) => supply && (isStep(supply) ? this.#outcomes.get(supply) : supply.digest)),
     );
     if (before.includes(FAILED)) return FAILED;
     if (before.includes(HELD) || signal.aborted) return HELD;
 
-    const verdict = judge(
-      engine,
-      this.#found,
-      step,
-      (input) => this.#recordOf(input).digest,
-      forces(step.rule),
-    );
+    const verdict = judge(engine, this.#found, step, (input) => this.#recordOf(input).digest, this.#pass);
     if (verdict.kind === 'fresh') return verdict.last;
     try {
       return await this.#bringUpToDate(step, verdict);

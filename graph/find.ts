@@ -1,12 +1,11 @@
 // Opens a node, and gathers what the log and the stores say of it.
 
+import type { BranchChange } from './events.ts';
 import type { Node, Sources } from './host.ts';
 import type { NodeRecord } from './records.ts';
-import type { Engine, Found } from './staleness.ts';
+import type { Engine, Found, Policy } from './staleness.ts';
 import { sourceDigests, stepsOf } from './steps.ts';
 import type { BranchRef } from './store.ts';
-
-export type BranchChange = 'added' | 'changed' | 'retired';
 
 export async function findBranch(
   { host, rules }: Engine,
@@ -43,11 +42,11 @@ export function changesTo(found: Found): BranchChange[] {
 }
 
 /** Covers everything outside a branch's own folder that its steps depend on. */
-export function rulesKeyOf({ host, rules }: Engine, root: Node | undefined): string {
+export function rulesKeyOf({ host, rules }: Engine, root: Node | undefined, { pins }: Policy): string {
   const described = rules.ordered
     .filter((rule) => rule.level !== 'root')
     .map((rule) => [
-      [rule.name, rule.level, rule.deferred, rules.keepsValue(rule), rules.settings(rule)],
+      [rule.name, rule.level, rule.deferred, pins(rule), rules.keepsValue(rule), rules.settings(rule)],
       rule.inputs.map((name) => [name, root?.sources.get(name)?.digest]),
     ]);
   return host.hash(JSON.stringify(described));

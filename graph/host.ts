@@ -1,7 +1,7 @@
 // The world as the engine sees it: folders of sources and outputs, a log, stored results and a clock.
 
 import type { Executor } from './executor.ts';
-import type { NodeRecord, Summary } from './records.ts';
+import type { Frozen, NodeRecord, Summary } from './records.ts';
 import type { Json } from './rule.ts';
 import type { BranchRef, Store } from './store.ts';
 
@@ -54,6 +54,8 @@ export interface Suspect {
 }
 
 export interface Forest {
+  /** A token for the tree's seal, which differs when it is sealed anew. Nothing for an open tree. */
+  sealOf(tree: string): string | undefined;
   /** Branches that are new, gone or touched, or were not settled under `rulesKey`. Null suspects all. */
   suspects(tree: string, rulesKey: string | null): Promise<readonly Suspect[]>;
   /** Gives nothing only when the node is certainly gone, and throws when that cannot be told. */
@@ -78,6 +80,7 @@ export interface Log {
   tally(tree: string): Readonly<Record<string, number>>;
   /** The store's stamp as of the last commit. */
   stamp(store: string): string | undefined;
+  frozen(tree: string): Frozen | undefined;
   /** Trees that have had a branch retired since the last scrub. */
   scrubsOwed(): readonly string[];
 
@@ -86,6 +89,7 @@ export interface Log {
   /** Keeps `values` that the record names, and drops those it no longer does. No record forgets the node. */
   save(ref: BranchRef, record: NodeRecord | undefined, values: ReadonlyMap<string, string>): void;
   saveStamp(store: string, stamp: string): void;
+  saveFrozen(tree: string, frozen: Frozen | undefined): void;
   oweScrub(tree: string, owed: boolean): void;
   /** Leaves no trace of what was dropped, down to the raw bytes. */
   scrub(): void;

@@ -1,6 +1,6 @@
 // Lists what a step depends on, once, for hashing and for explaining alike.
 
-import type { Ingredient } from './records.ts';
+import { type Ingredient, isSetting } from './records.ts';
 import type { RuleSet } from './rule-set.ts';
 import { isStep, type Step } from './steps.ts';
 
@@ -57,7 +57,7 @@ export function explain(
     const [name, leaf, digest] = ingredient;
     if (name === ' version')
       return `the rule's version went from ${lastDigests.get(identity(ingredient))} to ${digest}`;
-    if (name.startsWith(' ')) return `the rule's${name} changed`;
+    if (isSetting(name)) return `the rule's${name} changed`;
     if (!step.rule.inputs.includes(name))
       return leaf && !has(now, 1, leaf) ? `${leaf} was removed` : `${name} is no longer an input`;
     if (leaf && !has(last, 1, leaf)) return `${leaf} was added`;

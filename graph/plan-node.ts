@@ -75,7 +75,7 @@ export function planNode(engine: Engine, found: Found, policy: Policy): NodePlan
       unsure.add(step.rule.name);
       continue;
     }
-    const verdict = judge(engine, found, step, (input) => digests.get(input)!, policy.forces(step.rule));
+    const verdict = judge(engine, found, step, (input) => digests.get(input)!, policy);
     digests.set(step, foresee(step, verdict));
     if (digests.get(step) !== verdict.last?.digest) unsure.add(step.rule.name);
     if (verdict.key === verdict.last?.key) briefs.set(`${step.rule.name}/${step.leaf}`, verdict.last.brief);

@@ -1,19 +1,21 @@
 // Foresees a whole build from what is on disk, and changes nothing.
 
 import { FAILED, findRoot, HELD } from './across-branches.ts';
-import { changedSources, findBranch, rulesKeyOf, surprisingStamps } from './find.ts';
-import { type Node, rootRef, type Suspect } from './host.ts';
+import { breaksSeal, type EnteredTree, enterTree } from './enter-tree.ts';
+import { changedSources, findBranch, surprisingStamps } from './find.ts';
+import { type Node, rootRef } from './host.ts';
 import { UNKNOWN } from './ingredients.ts';
 import { type NodePlan, planNode, type PlannedStep } from './plan-node.ts';
 import type { Summary } from './records.ts';
-import { branchesToVisit, policyOf, type Request, type TreeSelection, treesToVisit } from './request.ts';
-import type { Engine, Found, Policy } from './staleness.ts';
+import { type Request, type TreeSelection, treesToVisit } from './request.ts';
+import type { Engine, Found } from './staleness.ts';
 import type { BranchRef } from './store.ts';
 
 /** One node that the log may be wrong about. Nodes that are known to be current are not mentioned. */
 export type Foresight = { readonly ref: BranchRef; readonly logged: Summary | undefined } & (
   | { readonly kind: 'present'; readonly steps: readonly PlannedStep[]; readonly summary: Summary }
   | { readonly kind: 'gone' }
+  | { readonly kind: 'breaks-seal' }
   | { readonly kind: 'unreadable'; readonly error: unknown }
 );
 
@@ -44,84 +46,62 @@ class EffectOnRoot {
   }
 }
 
-class Planner {
-  readonly #engine: Engine;
-  readonly #policy: Policy;
-  readonly #suspectsAll: boolean;
-  #allowance: number;
-
-  constructor(engine: Engine, request: Request, storesSurprise: boolean) {
-    this.#engine = engine;
-    this.#policy = policyOf(request, engine.rules);
-    this.#suspectsAll = storesSurprise || request.force === true;
-    this.#allowance = request.limit ?? Infinity;
+async function foreseeBranch(
+  engine: Engine,
+  ref: BranchRef,
+  { root, terms }: EnteredTree,
+  effect: EffectOnRoot,
+): Promise<Foresight> {
+  const found = await findBranch(engine, ref, root).catch((error: unknown) => ({ error }));
+  const last = found && 'last' in found ? found.last : engine.host.log.record(ref);
+  const known = { ref, logged: last?.summary };
+  if (found && 'error' in found) return { kind: 'unreadable', ...known, error: found.error };
+  if (breaksSeal(terms, found?.node, last)) return { kind: 'breaks-seal', ...known };
+  if (!found) {
+    effect.noteGone(last?.retired === false);
+    return { kind: 'gone', ...known };
   }
+  const planned = planNode(engine, found, terms);
+  effect.note(found, planned);
+  return { kind: 'present', ...known, steps: planned.steps, summary: planned.summary };
+}
 
-  async *tree(selection: TreeSelection): AsyncGenerator<Foresight> {
-    const { host } = this.#engine;
-    const { tree } = selection;
-    let root: Node | undefined;
-    let suspects: readonly Suspect[];
-    try {
-      root = await host.forest.open(rootRef(tree));
-      suspects = await branchesToVisit(
-        host.forest,
-        selection,
-        this.#suspectsAll ? null : rulesKeyOf(this.#engine, root),
-      );
-    } catch (error) {
-      return yield { kind: 'unreadable', ref: rootRef(tree), logged: undefined, error };
-    }
-    const effect = new EffectOnRoot();
-    let allReadable = true;
+function foreseeRoot(engine: Engine, root: Node, { terms }: EnteredTree, effect: EffectOnRoot): Foresight {
+  const { log } = engine.host;
+  const last = log.record(root.ref);
+  const wasCurrent = last?.revision === log.revision(root.ref.tree) && last.held.length === 0;
+  const found = findRoot(engine, root, (name, logged) => effect.digestAfter(name, logged, wasCurrent));
+  const { steps, summary } = planNode(engine, found, terms);
+  return { kind: 'present', ref: root.ref, logged: last?.summary, steps, summary };
+}
 
-    for (const { branch } of suspects) {
-      await host.breathe();
-      const foresight = await this.#branch({ tree, branch }, root, effect);
-      if (foresight.kind === 'present' && foresight.steps.length > 0 && this.#allowance-- <= 0) return;
-      allReadable &&= foresight.kind !== 'unreadable';
-      yield foresight;
-    }
-    if (root && allReadable && !selection.branches) yield this.#root(root, effect);
+async function* foreseeTree(
+  engine: Engine,
+  { tree, branches }: TreeSelection,
+  entered: EnteredTree,
+  allowance: { left: number },
+): AsyncGenerator<Foresight> {
+  const effect = new EffectOnRoot();
+  let whole = !branches;
+  for (const branch of entered.branches) {
+    await engine.host.breathe();
+    const foresight = await foreseeBranch(engine, { tree, branch }, entered, effect);
+    if (foresight.kind === 'present' && foresight.steps.length > 0 && --allowance.left < 0) return;
+    whole &&= foresight.kind === 'present' || foresight.kind === 'gone';
+    yield foresight;
   }
-
-  async #branch(ref: BranchRef, root: Node | undefined, effect: EffectOnRoot): Promise<Foresight> {
-    const { log } = this.#engine.host;
-    let found: Found | undefined;
-    try {
-      found = await findBranch(this.#engine, ref, root);
-    } catch (error) {
-      return { kind: 'unreadable', ref, logged: log.record(ref)?.summary, error };
-    }
-    if (!found) {
-      const last = log.record(ref);
-      effect.noteGone(last?.retired === false);
-      return { kind: 'gone', ref, logged: last?.summary };
-    }
-    const planned = planNode(this.#engine, found, this.#policy);
-    effect.note(found, planned);
-    return {
-      kind: 'present',
-      ref,
-      logged: found.last?.summary,
-      steps: planned.steps,
-      summary: planned.summary,
-    };
-  }
-
-  #root(root: Node, effect: EffectOnRoot): Foresight {
-    const { log } = this.#engine.host;
-    const last = log.record(root.ref);
-    const wasCurrent = last?.revision === log.revision(root.ref.tree) && last.held.length === 0;
-    const found = findRoot(this.#engine, root, (name, logged) =>
-      effect.digestAfter(name, logged, wasCurrent),
-    );
-    const { steps, summary } = planNode(this.#engine, found, this.#policy);
-    return { kind: 'present', ref: root.ref, logged: last?.summary, steps, summary };
-  }
+  if (entered.root && whole) yield foreseeRoot(engine, entered.root, entered, effect);
 }
 
 export async function* plan(engine: Engine, request: Request): AsyncGenerator<Foresight> {
-  const planner = new Planner(engine, request, (await surprisingStamps(engine)).size > 0);
-  for (const selection of treesToVisit(request, engine.host.log)) yield* planner.tree(selection);
+  const storesSurprise = (await surprisingStamps(engine)).size > 0;
+  const allowance = { left: request.limit ?? Infinity };
+  for (const selection of treesToVisit(request, engine.host.log)) {
+    const entered = await enterTree(engine, request, selection, storesSurprise).catch((error: unknown) => ({
+      error,
+    }));
+    if (entered && 'error' in entered)
+      yield { kind: 'unreadable', ref: rootRef(selection.tree), logged: undefined, ...entered };
+    else if (entered) yield* foreseeTree(engine, selection, entered, allowance);
+  }
 }

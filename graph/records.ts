@@ -5,6 +5,8 @@ import type { Json } from './rule.ts';
 /** One thing that a step's value depends on. A setting's name starts with a space, so no input can share it. */
 export type Ingredient = readonly [name: string, leaf: string, digest: string];
 
+export const isSetting = (name: string): boolean => name.startsWith(' ');
+
 /**
  * A finished step.
  * - Saved only after its outputs and rows are in place. Otherwise a crash could leave them looking current.
@@ -35,6 +37,8 @@ export interface StepRecord {
 export interface Summary {
   readonly tally: Readonly<Record<string, number>>;
   readonly notes: readonly Json[];
+  /** Identifies the node's sources in a way that holds on any machine. */
+  readonly fingerprint?: string;
 }
 
 export interface NodeRecord {
@@ -49,6 +53,15 @@ export interface NodeRecord {
   readonly summary: Summary;
   /** For a root: the tree's revision when its `sources` were added up. */
   readonly revision?: number;
+}
+
+/** What the log knows of a tree under a seal. */
+export interface Frozen {
+  readonly seal: string;
+  /** Each rule that has finished on the whole tree, with its key at the time. */
+  readonly finished: readonly (readonly [rule: string, key: string])[];
+  /** Some step may be undone, or some rows lost, so the next build must look inside. */
+  readonly unfinished: boolean;
 }
 
 export const findStep = (record: NodeRecord | undefined, rule: string, leaf = ''): StepRecord | undefined =>

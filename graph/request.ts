@@ -1,8 +1,10 @@
 // What a build or a plan is asked to do.
 
-import type { Forest, Log, Suspect } from './host.ts';
+import type { BuildEvent } from './events.ts';
+import type { Log } from './host.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { Policy } from './staleness.ts';
+import type { BranchRef } from './store.ts';
 
 export interface TreeSelection {
   readonly tree: string;
@@ -14,7 +16,7 @@ export interface Request {
   readonly trees: readonly TreeSelection[];
   /** `trees` is all there are, so any other that the log knows of is checked for being gone. */
   readonly isWholeForest?: boolean;
-  /** Treats steps as stale and stored results as absent. With `only`, just for the rules named. */
+  /** Ignores seals, the log and stored results. With `only`, just for the rules named. */
   readonly force?: boolean;
   /** Runs just these rules and what they need. */
   readonly only?: readonly string[];
@@ -24,10 +26,24 @@ export interface Request {
   readonly limit?: number;
 }
 
+export interface BuildRequest extends Request {
+  /** How much the machine can do at once. */
+  readonly jobs: number;
+  /** On abort the build commits what has finished, and returns. */
+  readonly signal: AbortSignal;
+  readonly report: (event: BuildEvent) => void;
+  /** Branches not to open this time, such as one whose files are still being written. */
+  readonly leave?: (ref: BranchRef) => boolean;
+}
+
 export function policyOf({ force = false, only, skip = [] }: Request, rules: RuleSet): Policy {
   const allowed = only && rules.withPrerequisites(only);
   const mayRun: Policy['mayRun'] = ({ name }) => (allowed?.has(name) ?? true) && !skip.includes(name);
-  return { mayRun, forces: (rule) => force && mayRun(rule) && (only?.includes(rule.name) ?? true) };
+  return {
+    mayRun,
+    forces: (rule) => force && mayRun(rule) && (only?.includes(rule.name) ?? true),
+    pins: () => false,
+  };
 }
 
 export function treesToVisit({ trees, isWholeForest }: Request, log: Log): TreeSelection[] {
@@ -35,15 +51,4 @@ export function treesToVisit({ trees, isWholeForest }: Request, log: Log): TreeS
     ? log.trees().filter((known) => !trees.some(({ tree }) => tree === known))
     : [];
   return [...trees, ...others.map((tree) => ({ tree }))];
-}
-
-/** Branches that failed before come last, or under a limit they would be all that ever ran. */
-export async function branchesToVisit(
-  forest: Forest,
-  { tree, branches }: TreeSelection,
-  rulesKey: string | null,
-): Promise<readonly Suspect[]> {
-  if (branches) return branches.map((branch) => ({ branch, failedBefore: false }));
-  const suspects = await forest.suspects(tree, rulesKey);
-  return suspects.toSorted((a, b) => Number(a.failedBefore) - Number(b.failedBefore));
 }

@@ -118,9 +118,11 @@ export class RuleSet {
   readonly #named: ReadonlyMap<string, Rule>;
   readonly #settings: ReadonlyMap<Rule, readonly Ingredient[]>;
   readonly #usedAsInput: ReadonlySet<string>;
+  readonly #hash: (text: string) => string;
 
   constructor(rules: readonly Rule[], schema: Schema, hash: (text: string) => string) {
     this.schema = schema;
+    this.#hash = hash;
     this.#named = byName(rules, schema);
     for (const rule of rules) checkInputs(rule, this.#named, schema);
     checkOutputs(rules, schema);
@@ -150,6 +152,19 @@ export class RuleSet {
   /** A value that only a store wants is in the store already, so the log does not keep a second copy. */
   keepsValue(rule: Rule): boolean {
     return rule.store === undefined || this.#usedAsInput.has(rule.name);
+  }
+
+  /** The named rules and every rule that takes a value from them, however indirectly. */
+  withDependents(names: readonly string[]): string[] {
+    const reached = new Set(names);
+    for (const rule of this.ordered)
+      if (rule.inputs.some((input) => reached.has(input))) reached.add(rule.name);
+    return [...reached];
+  }
+
+  /** Covers all that makes a rule a different rule. */
+  keyOf(rule: Rule): string {
+    return this.#hash(JSON.stringify([rule.level, rule.inputs, this.settings(rule)]));
   }
 
   /** The named rules and all that they need, but for deferred rules, which have a stand-in. */

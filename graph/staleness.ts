@@ -2,7 +2,14 @@
 
 import type { Host, Node } from './host.ts';
 import { explain, explainDoubt, ingredientsOf, keyOf, UNKNOWN } from './ingredients.ts';
-import { findStep, hasOwnValue, type Ingredient, type NodeRecord, type StepRecord } from './records.ts';
+import {
+  findStep,
+  hasOwnValue,
+  type Ingredient,
+  isSetting,
+  type NodeRecord,
+  type StepRecord,
+} from './records.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { Rule } from './rule.ts';
 import type { Step } from './steps.ts';
@@ -12,6 +19,8 @@ export interface Policy {
   /** A stale step of any other rule is left as it is, or gets its stand-in if it is deferred. */
   readonly mayRun: (rule: Rule) => boolean;
   readonly forces: (rule: Rule) => boolean;
+  /** A pinned rule's step is stale only if the values it was given have changed, not if the rule has. */
+  readonly pins: (rule: Rule) => boolean;
 }
 
 export interface Engine {
@@ -28,7 +37,7 @@ export interface Found {
   readonly stored: ReadonlyMap<string, string | undefined>;
 }
 
-export type Verdict = { readonly ingredients: Ingredient[]; readonly key: string } & (
+export type Verdict = { readonly ingredients: readonly Ingredient[]; readonly key: string } & (
   | { readonly kind: 'fresh'; readonly last: StepRecord }
   /** The logged value is still right, but its outputs or rows are not. */
   | { readonly kind: 'damaged'; readonly last: StepRecord; readonly reason: string }
@@ -54,30 +63,45 @@ function damageTo({ rule }: Step, last: StepRecord, { node, stored }: Found): st
   return undefined;
 }
 
+/** Of a pinned step's ingredients, the inputs that it had before and has now, and those of leaves that came or went. */
+function inputsInCommon(now: readonly Ingredient[], last: StepRecord, found: Found): Ingredient[][] {
+  const namesIn = (list: readonly Ingredient[]): string[] => list.map(([name]) => name);
+  const shared = namesIn(now).filter((name) => !isSetting(name) && namesIn(last.ingredients).includes(name));
+  const cameOrWent = (leaf: string): boolean =>
+    found.last!.leaves.includes(leaf) !== found.node.leaves.some(({ id }) => id === leaf);
+  return [now, last.ingredients].map((list) =>
+    list
+      .filter(([name, leaf]) => shared.includes(name) || cameOrWent(leaf))
+      .toSorted((a, b) => (a.join() < b.join() ? -1 : 1)),
+  );
+}
+
 export function judge(
   { host, rules }: Engine,
   found: Found,
   step: Step,
   digestOf: (input: Step) => string,
-  forced: boolean,
+  policy: Policy,
 ): Verdict {
   const ingredients = ingredientsOf(step, rules, digestOf);
   const key = keyOf(step, ingredients, host.hash);
   const last = findStep(found.last, step.rule.name, step.leaf);
   const stale = (reason: string): Verdict => ({ kind: 'stale', ingredients, key, last, reason });
-
   if (!last) return stale(whyFirstRun(step, found.last));
-  const change = key === last.key ? undefined : explain(step, ingredients, last.ingredients);
+
+  const pinned = policy.pins(step.rule);
+  const [now, before] = pinned ? inputsInCommon(ingredients, last, found) : [ingredients, last.ingredients];
+  const change = key === last.key ? undefined : explain(step, now!, before!);
   if (change) return stale(change);
-  if (forced) return stale('the build was forced');
-  if (last.outcome === 'waiting') return stale(last.reason);
+  if (policy.forces(step.rule)) return stale('the build was forced');
+  if (last.outcome === 'waiting' && !pinned) return stale(last.reason);
   if (last.outcome === 'dropped' && rules.keepsValue(step.rule))
     return stale('another rule now needs its value');
 
   const damage = damageTo(step, last, found);
-  const inDoubt = ingredients.some((ingredient) => ingredient[2] === UNKNOWN);
+  const inDoubt = now!.some((ingredient) => ingredient[2] === UNKNOWN);
   if (damage && (inDoubt || last.outcome === 'dropped')) return stale(damage);
-  if (damage) return { kind: 'damaged', ingredients, key, last, reason: damage };
-  if (inDoubt) return { kind: 'doubtful', ingredients, key, last, reason: explainDoubt(step, ingredients) };
-  return { kind: 'fresh', ingredients, key, last };
+  if (inDoubt) return { kind: 'doubtful', ingredients, key, last, reason: explainDoubt(step, now!) };
+  const logged = { ingredients: last.ingredients, key: last.key, last };
+  return damage ? { kind: 'damaged', ...logged, reason: damage } : { kind: 'fresh', ...logged };
 }

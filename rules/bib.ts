@@ -119,8 +119,9 @@ export const bibRows = (
   note: string | null = null,
 ): BibRows => ({
   item: itemOf(record),
-  tags: tagsOf(record, ruleNumbers),
-  files: attachments.flatMap(filesOf),
+  // Sorted, so that rows read back from the database give this very value.
+  tags: [...new Set(tagsOf(record, ruleNumbers))].toSorted(),
+  files: attachments.flatMap(filesOf).toSorted((a, b) => (a.filename < b.filename ? -1 : 1)),
   note,
 });
 

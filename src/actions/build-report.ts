@@ -1,8 +1,8 @@
 // Adds up what happens during a build into its result.
 
-import type { BuildEvent as EngineEvent } from '../../graph/build.ts';
+import type { BuildEvent as EngineEvent } from '../../graph/events.ts';
 import type { CommentChange, PullEvent, RequestCounts } from '../sources/contract.ts';
-import { type Failure, failureOf } from './failures.ts';
+import { brokenSealAt, type Failure, failureOf } from '../engine/failures.ts';
 
 // A rule that throws on every comment must not fill memory or the screen. `rules` has the full counts.
 const MOST_FAILURES_KEPT = 100;
@@ -12,6 +12,13 @@ export type BuildEvent =
   | { readonly kind: 'building'; readonly docket: string; readonly done: number; readonly total: number }
   /** `done` and `total` count a deferred rule's parts: for OCR, pages. */
   | { readonly kind: 'deferred'; readonly rule: string; readonly done: number; readonly total: number }
+  /** Told once for a comment, when it has been built. */
+  | {
+      readonly kind: 'changed';
+      readonly docket: string;
+      readonly comment: string;
+      readonly change: CommentChange;
+    }
   | { readonly kind: 'failure'; readonly failure: Failure };
 
 export interface RuleCounts {
@@ -47,6 +54,8 @@ export class BuildReport {
   /** By docket and comment. The pull and the engine may both tell of one change. */
   readonly #changes = new Map<string, Record<CommentChange, Set<string>>>();
 
+  readonly #changedRecords = new Set<string>();
+
   constructor(ruleNames: readonly string[], onEvent: (event: BuildEvent) => void = () => {}) {
     this.rules = Object.fromEntries(ruleNames.map((name) => [name, { ran: 0, cached: 0, failed: 0 }]));
     this.#onEvent = onEvent;
@@ -62,6 +71,11 @@ export class BuildReport {
     changes[change].add(comment);
   }
 
+  /** Whether any comment, or the docket's own record, was found changed. */
+  hasNewsOf(docket: string): boolean {
+    return this.#changes.has(docket) || this.#changedRecords.has(docket);
+  }
+
   changesIn(docket: string): Record<CommentChange, number> {
     const { added, changed, withdrawn } = this.#changes.get(docket) ?? {};
     return { added: added?.size ?? 0, changed: changed?.size ?? 0, withdrawn: withdrawn?.size ?? 0 };
@@ -70,6 +84,10 @@ export class BuildReport {
   noteFailure(failure: Failure): void {
     if (this.failures.length < MOST_FAILURES_KEPT) this.failures.push(failure);
     this.#onEvent({ kind: 'failure', failure });
+  }
+
+  pass(event: PullEvent): void {
+    this.#onEvent(event);
   }
 
   notice(message: string): void {
@@ -87,12 +105,16 @@ export class BuildReport {
         return this.noteFailure(failureOf(event));
       case 'unreadable':
         return this.noteFailure(failureOf(event));
-      case 'changed':
-        return this.noteChange(
-          event.ref.tree,
-          event.ref.branch,
-          event.change === 'retired' ? 'withdrawn' : event.change,
-        );
+      case 'root-changed':
+        return void this.#changedRecords.add(event.tree);
+      case 'breaks-seal':
+        return this.noteFailure(brokenSealAt(event.ref));
+      case 'changed': {
+        const { tree: docket, branch: comment } = event.ref;
+        const change = event.change === 'retired' ? 'withdrawn' : event.change;
+        this.noteChange(docket, comment, change);
+        return this.#onEvent({ kind: 'changed', docket, comment, change });
+      }
       case 'branches':
         return this.#onEvent({ kind: 'building', docket: event.tree, done: event.done, total: event.total });
       case 'deferred':

@@ -5,8 +5,8 @@ import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading } from '../engine/session.ts';
 import { selectHeld } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
-import { type Failure, failureOf } from './failures.ts';
-import { checkPlanOptions, nodeName, type PlanOptions, requestOf } from './request.ts';
+import { brokenSealAt, type Failure, failureOf, nodeName } from '../engine/failures.ts';
+import { checkPlanOptions, type PlanOptions, requestOf } from './request.ts';
 
 export interface PlanStep {
   readonly node: string;
@@ -34,6 +34,7 @@ export async function plan(context: Context, options: PlanOptions = {}): Promise
     const [steps, removed, failures]: [PlanStep[], string[], Failure[]] = [[], [], []];
     for await (const node of foresee(session, requestOf(options, selection))) {
       if (node.kind === 'unreadable') failures.push(failureOf(node));
+      else if (node.kind === 'breaks-seal') failures.push(brokenSealAt(node.ref));
       else if (node.kind === 'gone') removed.push(nodeName(node.ref));
       else {
         for (const { ref, leaf, rule, certainty, reason } of node.steps) {

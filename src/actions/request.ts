@@ -3,7 +3,7 @@
 import { chooseOneOf } from '../../graph/nearest.ts';
 import type { Request } from '../../graph/request.ts';
 import type { RuleSet } from '../../graph/rule-set.ts';
-import type { BranchRef } from '../../graph/store.ts';
+
 import { usageError } from '../errors.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 
@@ -12,7 +12,7 @@ export const PULL = 'pull';
 export interface PlanOptions {
   /** Such as `docket:CMS-2026-2377`. None means every tracked docket. */
   readonly targets?: readonly string[];
-  /** Ignores watermarks and caches for this run. */
+  /** Ignores seals, watermarks and caches for this run. */
   readonly force?: boolean;
   /** Takes on at most this many comments that need work. */
   readonly limit?: number;
@@ -45,7 +45,3 @@ export function requestOf(options: PlanOptions, selection: readonly SelectedDock
     skip: options.ocr === false ? ['ocr'] : [],
   };
 }
-
-/** A node's name, which is also a target. */
-export const nodeName = ({ tree, branch }: BranchRef): string =>
-  branch ? `comment:${branch}` : `docket:${tree}`;

@@ -8,7 +8,7 @@ import type { StepRecord } from '../../graph/records.ts';
 import { COMBINED_FILE } from '../../rules/combined-files.ts';
 import { commentLink } from '../../rules/comment-link.ts';
 import { easternDay, utcInstant } from '../../rules/dates.ts';
-import { blankRecord } from '../../rules/record.ts';
+
 import { submitterOf } from '../../rules/submitter.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading } from '../engine/session.ts';
@@ -16,9 +16,8 @@ import { PipelineError } from '../errors.ts';
 import { describeProvenance } from '../sources/provenance.ts';
 import { findComment } from '../sources/targets.ts';
 import { tagsOf } from '../stores/tagging.ts';
-import { type CommentFile, parseCommentFile } from '../workspace/comment-file.ts';
+import { readCommentFile } from '../workspace/comment-file.ts';
 import type { Context } from '../workspace/context.ts';
-import { COMMENT_FILE, type Layout } from '../workspace/layout.ts';
 
 export interface ShowOptions {
   readonly why?: boolean;
@@ -66,12 +65,6 @@ export interface ShownComment {
   /** With `why`: where the record came from, and each step. */
   readonly source?: readonly string[];
   readonly steps?: readonly ShownStep[];
-}
-
-function readCommentFile(layout: Layout, docket: string, comment: string): CommentFile {
-  const path = join(layout.commentFolder(docket, comment), COMMENT_FILE);
-  if (!existsSync(path)) return { record: blankRecord(docket, comment) };
-  return parseCommentFile(readFileSync(path), relative(layout.root, path), docket, comment);
 }
 
 function shownStep(step: StepRecord, planned: readonly PlannedStep[]): ShownStep {

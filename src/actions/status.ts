@@ -1,17 +1,18 @@
 // What is held and how much of it has been read, docket by docket. No network, and nothing changes.
 
-import { addTally } from '../../cache/build-log.ts';
-import { plan } from '../../graph/plan.ts';
-import { ATTACHMENT_STATUSES, type AttachmentStatus } from '../../rules/extraction.ts';
+import { heldBack } from '../../graph/seals.ts';
+import { type ListedGap, withRemedy } from '../engine/gaps.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading, type Session } from '../engine/session.ts';
-import { gapsIn, UNREAD } from '../engine/summary.ts';
+import { type Counts, countsIn, UNREAD } from '../engine/summary.ts';
+import { survey } from '../engine/survey.ts';
+import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { isQuiet } from '../seals/quiet.ts';
+import { readSeal, sealToken } from '../seals/seal-file.ts';
 import { selectHeld } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
-import { closeDate, readDocketFile } from '../workspace/docket-file.ts';
-import type { Gap, SelectedDocket } from '../workspace/selection.ts';
-import { failureOf } from './failures.ts';
-import { countGaps, type ListedGap, listGaps } from './gaps.ts';
+import { closeDate } from '../workspace/docket-file.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
 
 export interface StatusOptions {
   readonly targets?: readonly string[];
@@ -19,17 +20,16 @@ export interface StatusOptions {
   readonly gaps?: boolean;
 }
 
-export interface DocketStatus {
+/** A sealed docket's counts and gaps are its seal's. */
+export interface DocketStatus extends Counts {
   readonly id: string;
   readonly title: string | null;
   readonly rules: readonly string[];
   readonly state: 'open' | 'sealed';
   readonly sealedAt: string | null;
+  readonly sealReason: string | null;
   /** The Eastern day on which the last comment period ends. */
   readonly closes: string | null;
-  /** Held, the withdrawn included. */
-  readonly comments: number;
-  readonly withdrawn: number;
   /** The API's total, as of the last pull that asked it. */
   readonly posted: number | null;
   /** Whether that pull showed that every posted comment is held. */
@@ -37,96 +37,61 @@ export interface DocketStatus {
   readonly lastPullAt: string | null;
   /** Steps that a build will or may run. */
   readonly stale: number;
-  readonly attachments: Readonly<Record<AttachmentStatus | 'total', number>>;
-  /** Attachments in `total` that have no status yet, because no build has read them. */
+  /** Attachments in the total that have no status yet, because no build has read them. */
   readonly unread: number;
   readonly gaps: number | readonly ListedGap[];
+  /** Rules that have changed, and that the seal keeps from running. */
+  readonly heldBack: readonly string[];
+  /** The sources that were last built are not the sealed ones. */
+  readonly differsFromSeal: boolean;
+  /** `pipeline.lock` has a seal that is not this workspace's. */
+  readonly differsFromLock: boolean;
+  /** Open, but settled and quiet. */
+  readonly readyToSeal: boolean;
 }
 
 export interface Status {
   readonly dockets: readonly DocketStatus[];
 }
 
-interface Survey {
-  readonly tally: Record<string, number>;
-  /** For each comment that the log may be wrong about. */
-  readonly gapsNow: Map<string, readonly Gap[]>;
-  stale: number;
-  unreadable: number;
-}
-
-/** Starts from the log's totals, and corrects them for each comment that has changed since. */
-async function survey(session: Session, { id, comments }: SelectedDocket): Promise<Survey> {
-  const found: Survey = {
-    tally: comments ? {} : session.log.tally(id),
-    gapsNow: new Map(),
-    stale: 0,
-    unreadable: 0,
-  };
-  for await (const node of plan(session, { trees: [{ tree: id, branches: comments }] })) {
-    const { branch } = node.ref;
-    if (!comments) addTally(found.tally, node.logged?.tally, -1);
-    if (node.kind === 'present') {
-      found.stale += node.steps.length;
-      addTally(found.tally, node.summary.tally);
-      found.gapsNow.set(branch, gapsIn(node.summary));
-    } else if (node.kind === 'gone') {
-      found.stale += Number(node.logged !== undefined);
-      found.gapsNow.set(branch, []);
-    } else {
-      const gap = {
-        id: branch || id,
-        file: null,
-        pages: [],
-        status: 'unreadable',
-        reason: failureOf(node).message,
-      };
-      found.unreadable++;
-      addTally(found.tally, node.logged?.tally ?? { comments: Number(branch !== '') });
-      found.gapsNow.set(branch, [gap, ...(node.logged ? gapsIn(node.logged) : [])]);
-    }
-  }
-  return found;
-}
-
-function gapsInComments(session: Session, { id, comments }: SelectedDocket, { gapsNow }: Survey): Gap[] {
-  const gaps = [...gapsNow.values()].flat();
-  for (const [branch, { summary }] of comments ? [] : session.log.records(id, { withNotes: true })) {
-    if (!gapsNow.has(branch)) gaps.push(...gapsIn(summary));
-  }
-  return gaps;
+interface Sources {
+  readonly context: Context;
+  readonly session: Session;
+  readonly lock: WorkspaceLock;
 }
 
 async function statusOf(
-  context: Context,
-  session: Session,
+  { context, session, lock }: Sources,
   docket: SelectedDocket,
   withGaps: boolean,
 ): Promise<DocketStatus> {
-  const whole = readDocketFile(context.layout, docket.id);
-  const file = { ...whole, gaps: whole.gaps.filter((gap) => docket.comments?.includes(gap.id) ?? true) };
-  const found = await survey(session, docket);
-  const count = (name: string): number => found.tally[name] ?? 0;
-  const total = ATTACHMENT_STATUSES.reduce((sum, name) => sum + count(name), count(UNREAD));
-  const byStatus = Object.fromEntries(ATTACHMENT_STATUSES.map((name) => [name, count(name)]));
+  const { id, comments } = docket;
+  const seal = readSeal(context.layout, id);
+  const found = await survey(context.layout, session, docket);
+  const { file, stale } = found;
+  const sealed = comments ? undefined : seal;
+  const counts = sealed?.counts ?? countsIn(found.tally);
+  const isDerived = seal && session.log.frozen(id)?.seal === sealToken(seal);
+  const isSettled = stale === 0 && counts.attachments.missing + counts.attachments.ocr_needed === 0;
   return {
-    id: docket.id,
+    id,
     title: file.record.title,
     rules: file.record.ruleNumbers,
-    state: 'open',
-    sealedAt: null,
+    state: seal ? 'sealed' : 'open',
+    sealedAt: seal?.sealedAt ?? null,
+    sealReason: seal?.reason ?? null,
     closes: closeDate(file.record),
-    comments: count('comments'),
-    withdrawn: count('withdrawn'),
+    ...counts,
     posted: file.pull.posted,
     proven: file.pull.proven,
     lastPullAt: file.pull.lastPullAt,
-    stale: found.stale,
-    attachments: { total, ...(byStatus as Record<AttachmentStatus, number>) },
-    unread: count(UNREAD),
-    gaps: withGaps
-      ? listGaps(session, file, gapsInComments(session, docket, found))
-      : countGaps(session, file, found.tally) + found.unreadable,
+    stale,
+    unread: sealed ? 0 : (found.tally[UNREAD] ?? 0),
+    gaps: withGaps ? (sealed?.gaps.map(withRemedy) ?? found.gaps()) : (sealed?.gaps.length ?? found.gapCount),
+    heldBack: heldBack(session, id).map(({ name }) => name),
+    differsFromSeal: isDerived === true && session.log.fingerprint(id) !== seal?.digest,
+    differsFromLock: lock.foreignSeal(id, seal) !== undefined,
+    readyToSeal: !seal && !comments && isSettled && isQuiet(file, context.config.seal.quietDays),
   };
 }
 
@@ -135,9 +100,10 @@ export async function status(
   { targets = [], gaps = false }: StatusOptions = {},
 ): Promise<Status> {
   const selection = selectHeld(context, targets);
+  const lock = await WorkspaceLock.read(context.layout);
   return reading(context, ruleSetOf(context.config), async (session) => {
     const dockets: DocketStatus[] = [];
-    for (const docket of selection) dockets.push(await statusOf(context, session, docket, gaps));
+    for (const docket of selection) dockets.push(await statusOf({ context, session, lock }, docket, gaps));
     return { dockets };
   });
 }

@@ -1,7 +1,7 @@
 // Words what a build is doing, and what it did.
 
 import type { BuildEvent, BuildResult, BuiltDocket } from '../actions/build-report.ts';
-import type { Failure } from '../actions/failures.ts';
+import type { Failure } from '../engine/failures.ts';
 import type { Terminal } from './terminal.ts';
 import { counted, duration, grouped, oneLine } from './text.ts';
 
@@ -28,6 +28,8 @@ export function buildReporter(terminal: Terminal): (event: BuildEvent) => void {
           ...event,
           ...(event.rule === 'ocr' ? { label: 'OCR', unit: 'pages' } : { label: event.rule, unit: 'parts' }),
         });
+      case 'changed':
+        return;
       case 'failure':
         if (++failures <= MOST_FAILURES_SHOWN) terminal.error(describeFailure(event.failure));
         else if (failures === MOST_FAILURES_SHOWN + 1) terminal.error('Further failures are only counted.');

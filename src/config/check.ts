@@ -61,6 +61,7 @@ const CONFIG = section({
       must('a list of at least one language'),
     ),
   }).partial(),
+  seal: section({ auto: flag, quietDays: z.number(must('a number')).min(0, must('zero or more')) }).partial(),
   bib: section({ notes: flag }).partial(),
   rules: listOf(RULE),
 }).partial();

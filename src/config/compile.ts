@@ -32,12 +32,28 @@ const packages: Plugin = {
   },
 };
 
+type ReadFile = (path: string) => Buffer | undefined;
+
+const ENDINGS = ['', '.ts', '.js', '.json', '/index.ts', '/index.js'];
+
+/** Finds the user's files where esbuild cannot look, such as in a past commit. */
+const filesElsewhere = (read: ReadFile): Plugin => ({
+  name: 'files-elsewhere',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      const named = join(resolveDir, path);
+      const found = [...ENDINGS.map((ending) => named + ending), named.replace(/js$/, 'ts')].find(read);
+      return found === undefined ? { errors: [{ text: `Could not resolve "${path}"` }] } : { path: found };
+    });
+  },
+});
+
 /** Reads the user's files as any editor saves them, and lets each find its own folder. */
-const userFiles = (inputs: [string, string][]): Plugin => ({
+const userFiles = (inputs: [string, string][], read: ReadFile): Plugin => ({
   name: 'user-files',
   setup(bundler) {
     bundler.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => {
-      const bytes = readFileSync(path);
+      const bytes = read(path)!;
       inputs.push([path, fastHash(bytes)]);
       const loader = /^\.[cm]?([jt]s)$/.exec(extname(path))?.[1] as Loader | undefined;
       if (!loader) return { contents: bytes, loader: 'default' };
@@ -58,13 +74,14 @@ const userFiles = (inputs: [string, string][]): Plugin => ({
   },
 });
 
-export async function compileConfig(root: string, file: string): Promise<CompiledConfig> {
+/** `read` takes the place of the disk for the user's own files. */
+export async function compileConfig(root: string, file: string, read?: ReadFile): Promise<CompiledConfig> {
   const inputs: [string, string][] = [];
   const path = join(root, file);
   try {
     const { outputFiles } = await build({
       absWorkingDir: root,
-      entryPoints: [path],
+      entryPoints: [`./${file}`],
       bundle: true,
       write: false,
       format: 'esm',
@@ -74,7 +91,11 @@ export async function compileConfig(root: string, file: string): Promise<Compile
       banner: {
         js: `import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(${JSON.stringify(path)});`,
       },
-      plugins: [packages, userFiles(inputs)],
+      plugins: [
+        packages,
+        ...(read ? [filesElsewhere(read)] : []),
+        userFiles(inputs, read ?? ((input) => readFileSync(input))),
+      ],
     });
     return { code: outputFiles[0]!.text, inputs };
   } catch (error) {

@@ -11,6 +11,7 @@ export type UserRule = Omit<AnyRuleDefinition, 'store' | 'outputs' | 'brief'>;
 export interface Settings extends SourceConfig {
   readonly extract: ExtractSettings;
   readonly ocr: { readonly enabled: boolean; readonly languages: readonly string[] };
+  readonly seal: { readonly auto: boolean; readonly quietDays: number };
   readonly bib: { readonly notes: boolean };
   readonly rules: readonly UserRule[];
 }
@@ -39,6 +40,7 @@ export const settingsOf = (config: Config): Settings => ({
   withdrawn: config.withdrawn ?? 'set-aside',
   extract: withDefaults<ExtractSettings>({ pdf: 'pdfium', ...DEFAULT_LIMITS }, config.extract),
   ocr: withDefaults<Settings['ocr']>({ enabled: true, languages: ['eng'] }, config.ocr),
+  seal: withDefaults<Settings['seal']>({ auto: true, quietDays: 30 }, config.seal),
   bib: withDefaults<Settings['bib']>({ notes: false }, config.bib),
   rules: config.rules ?? [],
 });

@@ -1,16 +1,16 @@
 // Presents dockets, comments and attachments to the engine as its roots, branches and leaves.
 
-import { readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
 import { fastHash } from '../../cache/hashes.ts';
 import type { StatCache } from '../../cache/stat-cache.ts';
 import type { TrackedFolder } from '../../cache/tracked-folder.ts';
 import type { Forest, Leaf, Node, OutputFolder, Source, Standing, Suspect } from '../../graph/host.ts';
 import type { Level } from '../../graph/rule.ts';
 import type { BranchRef } from '../../graph/store.ts';
-import { type Attachment, blankRecord, type CommentRecord } from '../../rules/record.ts';
+import type { Attachment } from '../../rules/record.ts';
+import { commentFingerprint, recordDigest } from '../seals/fingerprint.ts';
+import { readSeal, sealToken } from '../seals/seal-file.ts';
 import { attachmentsOf } from '../workspace/attachments.ts';
-import { parseCommentFile } from '../workspace/comment-file.ts';
+import { readCommentFile } from '../workspace/comment-file.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';
 import { isDerived, roleInCommentFolder } from '../workspace/file-roles.ts';
 import { COMMENT_FILE, DOCKET_FILE, type Layout, OUT_FOLDER } from '../workspace/layout.ts';
@@ -53,6 +53,11 @@ export class WorkspaceForest implements Forest {
     this.#stats = stats;
   }
 
+  sealOf(tree: string): string | undefined {
+    const seal = readSeal(this.#layout, tree);
+    return seal && sealToken(seal);
+  }
+
   open(ref: BranchRef): Promise<Node | undefined> {
     return ref.branch === '' ? this.#openDocket(ref) : this.#openComment(ref);
   }
@@ -77,7 +82,9 @@ export class WorkspaceForest implements Forest {
   async #openComment(ref: BranchRef): Promise<Node | undefined> {
     const folder = await this.#stats.scan(ref, { roleOf: roleInCommentFolder });
     if (!folder) return undefined;
-    const record = this.#readRecord(ref, folder);
+    const written = readCommentFile(this.#layout, ref.tree, ref.branch).record;
+    // A record that was marked by hand still has its text, which no rule may see.
+    const record = written.withdrawn ? { ...written, text: '', attachments: [] } : written;
     const held = new Map(Array.from(folder.sources, ([name, { sha256 }]) => [name, sha256]));
     held.delete(COMMENT_FILE);
     const attachments = record.withdrawn ? [] : attachmentsOf(record, held);
@@ -87,16 +94,11 @@ export class WorkspaceForest implements Forest {
       leaves: attachments.map((attachment) => leafOf(attachment, folder)),
       retired: record.withdrawn,
       folder: this.#outputFolder(ref, folder),
-      summarize: (briefOf) => summarizeComment(record, attachments, briefOf),
+      summarize: (briefOf) => ({
+        ...summarizeComment(record, attachments, briefOf),
+        fingerprint: commentFingerprint(ref.branch, recordDigest(written), held),
+      }),
     };
-  }
-
-  #readRecord({ tree, branch }: BranchRef, folder: TrackedFolder): CommentRecord {
-    if (!folder.sources.has(COMMENT_FILE)) return blankRecord(tree, branch);
-    const path = join(folder.path, COMMENT_FILE);
-    const { record } = parseCommentFile(readFileSync(path), relative(this.#layout.root, path), tree, branch);
-    // A record that was marked by hand still has its text, which no rule may see.
-    return record.withdrawn ? { ...record, text: '', attachments: [] } : record;
   }
 
   #outputFolder(ref: BranchRef, folder: TrackedFolder): OutputFolder {

@@ -25,6 +25,7 @@ import { WorkspaceForest } from './forest.ts';
 
 export interface Session extends Engine {
   readonly log: BuildLog;
+  readonly results: StoredResults;
   readonly stats: StatCache;
 }
 
@@ -70,6 +71,7 @@ function assemble(
 ): Session {
   const shards = new ShardTable(database);
   const log = new BuildLog(database, shards);
+  const results = new StoredResults(database);
   const stats = new StatCache(database, shards, {
     forestFolder: layout.comments,
     isIgnoredInTree: isIgnoredInDocketFolder,
@@ -82,14 +84,14 @@ function assemble(
   const host = {
     forest: new WorkspaceForest(layout, stats),
     log,
-    results: new StoredResults(database),
+    results,
     stores: new Map(Object.entries(stores)),
     executor,
     hash: fastHash,
     secureHash: sha256,
     ...systemClock(environment),
   };
-  return { host, rules, log, stats };
+  return { host, rules, log, results, stats };
 }
 
 /** Changes nothing, and needs no lock. */

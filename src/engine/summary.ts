@@ -14,7 +14,7 @@ import type { Gap } from '../workspace/selection.ts';
 /** The status of an attachment that is held, but that no build has read as it now is. */
 export const UNREAD = 'unread';
 
-type Brief = Pick<Extraction, 'sha256' | 'status' | 'reason' | 'unreadPages'>;
+export type Brief = Pick<Extraction, 'sha256' | 'status' | 'reason' | 'unreadPages' | 'stopped'>;
 
 export function summarizeComment(
   { id, withdrawn }: CommentRecord,

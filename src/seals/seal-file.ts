@@ -41,3 +41,6 @@ export function readSeal(layout: Layout, docket: string): Seal | undefined {
 }
 
 export const formatSeal = (seal: Seal): string => formatJson({ version: VERSION, ...seal });
+
+/** Tells the engine one sealing from another. */
+export const sealToken = ({ sealedAt, digest }: Seal): string => `${sealedAt} ${digest}`;

@@ -1,10 +1,13 @@
 // The format of `comment.json`: the record's fields, plus where the record and its files came from.
 
+import { existsSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { suggestion } from '../../graph/nearest.ts';
 import { utcInstant } from '../../rules/dates.ts';
 import { blankRecord, type CommentRecord, type DeclaredAttachment } from '../../rules/record.ts';
 import type { Provenance } from '../sources/provenance.ts';
 import { badSourceFile, formatJson, isObject, parseVersionedJson } from './json-file.ts';
+import { COMMENT_FILE, type Layout } from './layout.ts';
 
 const VERSION = 1;
 
@@ -68,6 +71,13 @@ export function parseCommentFile(bytes: Uint8Array, path: string, docket: string
   }
   const record: CommentRecord = { ...blank, ...read, id, docket };
   return isObject(provenance) ? { record, provenance: provenance as unknown as Provenance } : { record };
+}
+
+/** A folder with no `comment.json` is a comment with no inline text. */
+export function readCommentFile(layout: Layout, docket: string, id: string): CommentFile {
+  const path = join(layout.commentFolder(docket, id), COMMENT_FILE);
+  if (!existsSync(path)) return { record: blankRecord(docket, id) };
+  return parseCommentFile(readFileSync(path), relative(layout.root, path), docket, id);
 }
 
 export const formatCommentFile = ({ record, provenance }: CommentFile): string =>

@@ -4,13 +4,16 @@ import { statSync } from 'node:fs';
 import type { BuildResult } from '../actions/build-report.ts';
 import type { BuildOptions } from '../actions/build.ts';
 import type { CleanResult } from '../actions/clean.ts';
+import type { Diff, DiffOptions } from '../actions/diff.ts';
 import type { Graph } from '../actions/graph.ts';
 import type { InitResult } from '../actions/init.ts';
 import type { Plan } from '../actions/plan.ts';
 import type { PlanOptions } from '../actions/request.ts';
+import type { SealOptions, SealResult } from '../actions/seal.ts';
 import type { ShownComment, ShowOptions } from '../actions/show.ts';
 import type { Status, StatusOptions } from '../actions/status.ts';
 import type { TagOptions } from '../actions/tag.ts';
+import type { Verification, VerifyOptions } from '../actions/verify.ts';
 import { type Environment, environmentOf } from '../config/environment.ts';
 import { type LoadedConfig, loadConfig } from '../config/load.ts';
 import { type Config, settingsOf } from '../config/settings.ts';
@@ -78,6 +81,26 @@ export class Workspace {
     return withClearErrors(async () =>
       (await import('../actions/tag.ts')).tag(this.#context, id, tags, options),
     );
+  }
+
+  seal(docket: string, options?: SealOptions): Promise<SealResult> {
+    return withClearErrors(async () =>
+      (await import('../actions/seal.ts')).seal(this.#context, docket, options),
+    );
+  }
+
+  unseal(docket: string, options?: WriterOptions): Promise<SealResult> {
+    return withClearErrors(async () =>
+      (await import('../actions/seal.ts')).unseal(this.#context, docket, options),
+    );
+  }
+
+  verify(options?: VerifyOptions): Promise<Verification> {
+    return withClearErrors(async () => (await import('../actions/verify.ts')).verify(this.#context, options));
+  }
+
+  diff(options?: DiffOptions): Promise<Diff> {
+    return withClearErrors(async () => (await import('../actions/diff.ts')).diff(this.#context, options));
   }
 
   clean(options?: WriterOptions): Promise<CleanResult> {

@@ -6,9 +6,10 @@ import { CacheDatabase } from '../../cache/database.ts';
 import { fastHash, sha256 } from '../../cache/hashes.ts';
 import { ShardTable } from '../../cache/shard-table.ts';
 import { StoredResults } from '../../cache/stored-results.ts';
-import { build, type BuildRequest } from '../../graph/build.ts';
+import { build } from '../../graph/build.ts';
 import type { Forest, Host, Node, Source } from '../../graph/host.ts';
 import { plan } from '../../graph/plan.ts';
+import type { BuildRequest } from '../../graph/request.ts';
 import { RuleSet, type Schema } from '../../graph/rule-set.ts';
 import type { Rule } from '../../graph/rule.ts';
 import type { BranchRef, RowChange, Store } from '../../graph/store.ts';
@@ -75,6 +76,8 @@ export class ToyWorld {
   rules: Rule[];
   baskets: Record<string, Basket>;
   season = 'autumn';
+  seal: string | undefined;
+  opened: string[] = [];
   shelf = new Shelf();
   /** By `basket/path`. */
   files = new Map<string, string>();
@@ -127,7 +130,11 @@ export class ToyWorld {
 
   /** Suspects everything: passing over settled branches is the stat cache's job, and is tested there. */
   private forest: Forest = {
-    open: async (ref) => this.node(ref),
+    sealOf: () => this.seal,
+    open: async (ref) => {
+      this.opened.push(ref.branch);
+      return this.node(ref);
+    },
     suspects: async () =>
       [...new Set([...Object.keys(this.baskets), ...this.known])].map((branch) => ({
         branch,
@@ -163,6 +170,7 @@ export class ToyWorld {
   async build(request: Partial<BuildRequest> = {}) {
     const steps: string[] = [];
     this.writes = [];
+    this.opened = [];
     this.failures = [];
     const { cutShort } = await build(this.engine(), {
       trees: [{ tree: TREE }],
@@ -173,6 +181,7 @@ export class ToyWorld {
         if (event.kind === 'cached') steps.push(`${nameOf(event)} (cached)`);
         if (event.kind === 'failed')
           this.failures.push(`${nameOf(event)}: ${(event.error as Error).message}`);
+        if (event.kind === 'breaks-seal') this.failures.push(`${event.ref.branch} breaks the seal`);
         if (event.kind === 'unreadable')
           this.failures.push(`${event.ref.branch}: ${(event.error as Error).message}`);
       },

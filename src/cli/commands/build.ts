@@ -35,7 +35,7 @@ export const buildCommand: CommandSpec<BuildOptions & { dryRun?: boolean }> = {
   summary: 'Pull comments, then run what is stale. With no target, builds every tracked docket.',
   options: [
     flag('--dry-run', 'list the steps that would run on what is held, and change nothing'),
-    flag('--force', 'ignore watermarks and caches for this run'),
+    flag('--force', 'ignore seals, watermarks and caches for this run'),
     countFlag('--limit <n>', 'take on at most n comments that need work'),
     listFlag('--only <names>', 'run only these rules and what they need; "pull" counts as one'),
     flag('--offline', 'open no connection; a mirror folder or CSV on disk is still read'),

@@ -1,6 +1,6 @@
 // `pipeline status`
 
-import type { ListedGap } from '../../actions/gaps.ts';
+import type { ListedGap } from '../../engine/gaps.ts';
 import type { DocketStatus, Status } from '../../actions/status.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import type { Line } from '../terminal.ts';
@@ -29,6 +29,28 @@ function describeGap({ id, file, pages, status, reason, remedy }: ListedGap): Li
   ];
 }
 
+function describeSeal({
+  id,
+  sealedAt,
+  sealReason,
+  heldBack,
+  differsFromSeal,
+  differsFromLock,
+  readyToSeal,
+}: DocketStatus): string[] {
+  const lines = [
+    sealedAt && `Sealed: ${sealedAt} (${sealReason})`,
+    heldBack.length > 0 &&
+      `Changed rules held back by the seal. To release them: pipeline build ${id} --force --offline --only ${heldBack.join()}`,
+    differsFromSeal &&
+      `Differs from its seal. See how with "pipeline verify ${id}", or accept it with "pipeline seal ${id}".`,
+    differsFromLock &&
+      `pipeline.lock has another seal for it. Settle that with "pipeline seal ${id}" or "pipeline unseal ${id}".`,
+    readyToSeal && `It is closed, quiet and fully read. To make it cost nothing: pipeline seal ${id}`,
+  ];
+  return lines.flatMap((line) => (line ? `  ${oneLine(line)}` : []));
+}
+
 function describeDocket(docket: DocketStatus): Line[] {
   const { id, title, rules, attachments, unread, gaps } = docket;
   const { total: _total, ...byStatus } = { ...attachments, unread };
@@ -41,6 +63,7 @@ function describeDocket(docket: DocketStatus): Line[] {
     ...(rules.length > 0 ? [`  Rule: ${oneLine(rules.join(', '))}`] : []),
     `  Comments: ${completeness(docket)}`,
     ...(counts.length > 0 ? [`  Attachments: ${counts.join(', ')}`] : []),
+    ...describeSeal(docket),
     ...(typeof gaps === 'number' ? [] : gaps.flatMap(describeGap)),
   ];
 }

@@ -1,8 +1,8 @@
 // Gathers what search cannot see in a docket: gaps that rules found, gaps that sources found, and stray files.
 
 import { ATTACHMENT_STATUSES } from '../../rules/extraction.ts';
-import type { Session } from '../engine/session.ts';
-import { UNREAD } from '../engine/summary.ts';
+import type { Session } from './session.ts';
+import { UNREAD } from './summary.ts';
 import { compareNames } from '../workspace/attachments.ts';
 import type { DocketFile } from '../workspace/docket-file.ts';
 import type { Gap } from '../workspace/selection.ts';
@@ -22,6 +22,15 @@ const REMEDIES: Readonly<Record<string, string>> = {
   unreadable: 'Mend it, and run "pipeline build".',
   misplaced: 'Move it into a folder of its own, named for the comment.',
 };
+
+export const withRemedy = ({ id, file, pages, status, reason }: Gap): ListedGap => ({
+  id,
+  file,
+  pages,
+  status,
+  reason,
+  remedy: REMEDIES[status] ?? '',
+});
 
 /** A source's word on why a declared file is missing. It rewords a gap, and is not one more. */
 const explainsMissingFile = ({ status, file }: Gap): boolean => status === 'missing' && file !== null;
@@ -56,5 +65,5 @@ export function listGaps(session: Session, file: DocketFile, inComments: readonl
   );
   return [...reworded, ...gapsOutsideComments(session, file)]
     .toSorted((a, b) => compareNames(a.id, b.id))
-    .map((gap) => ({ remedy: REMEDIES[gap.status] ?? '', ...gap }));
+    .map(withRemedy);
 }

@@ -3,7 +3,10 @@
 import { isCorruption } from '../../cache/sqlite.ts';
 import type { BranchRef } from '../../graph/store.ts';
 import { messageOf } from '../errors.ts';
-import { nodeName } from './request.ts';
+
+/** A node's name, which is also a target. */
+export const nodeName = ({ tree, branch }: BranchRef): string =>
+  branch ? `comment:${branch}` : `docket:${tree}`;
 
 export interface Failure {
   /** Absent when a source failed. */
@@ -35,3 +38,8 @@ export function failureOf({
     message: messageOf(error),
   };
 }
+
+export const brokenSealAt = (ref: BranchRef): Failure => ({
+  node: nodeName(ref),
+  message: `its files are not the ones that ${ref.tree} was sealed with.\nTo see how they differ, run: pipeline verify ${ref.tree}`,
+});

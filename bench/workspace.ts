@@ -1,0 +1,64 @@
+// Generates workspaces of invented comments, three in four of them with an attachment.
+
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { blankRecord } from '../rules/record.ts';
+import { formatCommentFile } from '../src/workspace/comment-file.ts';
+import { COMMENT_FILE, Layout } from '../src/workspace/layout.ts';
+
+/** No benchmark may reach a default URL. */
+export const NO_SOURCES = { PIPELINE_MIRROR: 'off', PIPELINE_FEDERAL_REGISTER_URL: 'off' };
+
+export const ATTACHMENT = 'attachment_1.txt';
+
+const WORDS =
+  'the rule would raise lower fees for rural urban clinics patients and we ask agency to delay it'.split(' ');
+
+export interface GeneratedComment {
+  readonly docket: string;
+  readonly id: string;
+  readonly hasAttachment: boolean;
+}
+
+export interface WorkspaceShape {
+  readonly comments: number;
+  /** Of equal size. Default 1. */
+  readonly dockets?: number;
+}
+
+export const docketId = (index: number): string => `BENCH-2026-${String(index + 1).padStart(4, '0')}`;
+
+export function* commentsOf({ comments, dockets = 1 }: WorkspaceShape): Generator<GeneratedComment> {
+  const perDocket = Math.ceil(comments / dockets);
+  for (let index = 0; index < comments; index++) {
+    const docket = docketId(Math.floor(index / perDocket));
+    const id = `${docket}-${String((index % perDocket) + 2).padStart(4, '0')}`;
+    yield { docket, id, hasAttachment: index % 4 !== 0 };
+  }
+}
+
+export function generateWorkspace(folder: string, shape: WorkspaceShape): void {
+  const layout = new Layout(folder);
+  let seed = 1;
+  const prose = (words: number): string =>
+    Array.from({ length: words }, () => WORDS[(seed = (seed * 48_271) % 2_147_483_647) % WORDS.length]).join(
+      ' ',
+    );
+
+  for (const { docket, id, hasAttachment } of commentsOf(shape)) {
+    const path = layout.commentFolder(docket, id);
+    const record = {
+      ...blankRecord(docket, id),
+      title: `Comment on ${docket}-0001`,
+      text: prose(40),
+      posted: '2026-08-03T04:00:00Z',
+      received: '2026-08-01T12:00:00Z',
+      attachments: hasAttachment
+        ? [{ number: 1, title: 'Letter', files: [ATTACHMENT], restriction: null }]
+        : [],
+    };
+    mkdirSync(path, { recursive: true });
+    writeFileSync(join(path, COMMENT_FILE), formatCommentFile({ record }));
+    if (hasAttachment) writeFileSync(join(path, ATTACHMENT), `Letter ${id}\n\n${prose(150)}\n`);
+  }
+}

@@ -1,0 +1,169 @@
+// Builds one tree: its suspect branches, a few at a time, and then its root.
+
+import { findRoot } from './across-branches.ts';
+import { NodeBuild, type Pass } from './build-node.ts';
+import { type Committer, goneNode } from './committer.ts';
+import { forEachConcurrently } from './concurrency.ts';
+import { breaksSeal, type EnteredTree } from './enter-tree.ts';
+import { changedSources, changesTo, findBranch } from './find.ts';
+import { rootRef } from './host.ts';
+import { planNode } from './plan-node.ts';
+import type { BuildRequest, TreeSelection } from './request.ts';
+import type { Rule } from './rule.ts';
+import { frozenAfter } from './seals.ts';
+import type { Found, Policy } from './staleness.ts';
+import type { BranchRef } from './store.ts';
+
+// Enough open branches that quick steps go on while slow ones wait for a process.
+const BRANCHES_PER_JOB = 8;
+
+/** What the trees of one build share. */
+export interface Shared extends Omit<Pass, keyof Policy> {
+  readonly request: BuildRequest;
+  readonly committer: Committer;
+  /** How many more branches that need work may be taken on. Below zero once one has been turned away. */
+  readonly allowance: { left: number };
+  readonly onDeferred: (rule: Rule, weight: number) => void;
+}
+
+export class TreeBuild {
+  readonly tree: string;
+  /** The root's steps are current, so they hold nothing from a retired branch. */
+  rootIsCurrent = false;
+  /** The request's `leave` kept a branch out. */
+  leftSome = false;
+  readonly #shared: Shared;
+  readonly #entered: EnteredTree;
+  /** Nodes with deferred work left for this build. The root is the empty name. */
+  #waiting: string[] = [];
+  /** Rules with a step that this build will leave undone. */
+  readonly #behind = new Set<string>();
+  /** Every branch is accounted for, so the root's rules would see them all. */
+  #whole: boolean;
+
+  constructor(shared: Shared, { tree, branches }: TreeSelection, entered: EnteredTree) {
+    this.tree = tree;
+    this.#shared = shared;
+    this.#entered = entered;
+    this.#whole = !branches;
+  }
+
+  async runCheapRules(): Promise<void> {
+    const { engine, request } = this.#shared;
+    const { terms, branches, root } = this.#entered;
+    const { log } = engine.host;
+    const { frozen } = terms;
+    // Noted first, so that the next build comes back in if this one dies.
+    if (frozen) log.atomically(() => log.saveFrozen(this.tree, { ...frozen, unfinished: true }));
+
+    const lastRoot = log.record(rootRef(this.tree));
+    const changed = root && lastRoot ? [...changedSources(root, lastRoot)] : [];
+    if (changed.some((name) => root?.sources.has(name)))
+      request.report({ kind: 'root-changed', tree: this.tree });
+
+    const pass: Pass = { ...this.#shared, ...terms, mayRun: (rule) => !rule.deferred && terms.mayRun(rule) };
+    let done = 0;
+    await this.#forEachBranch(branches, async (found) => {
+      if (!this.#takeOn(found)) return;
+      await this.#buildNode(found, pass);
+      for (const change of changesTo(found)) request.report({ kind: 'changed', ref: found.node.ref, change });
+      request.report({ kind: 'branches', tree: this.tree, done: ++done, total: branches.length });
+    });
+    await this.#buildRoot(pass);
+  }
+
+  async runDeferredRules(): Promise<void> {
+    const { terms } = this.#entered;
+    const { engine } = this.#shared;
+    const pass: Pass = {
+      ...this.#shared,
+      mayRun: terms.mayRun,
+      forces: (rule) => rule.deferred === true && terms.forces(rule),
+      pins: (rule) => !rule.deferred && terms.pins(rule),
+    };
+    if (this.#waiting.length > 0) {
+      const branches = this.#waiting.filter((branch) => branch !== '');
+      this.#waiting = [];
+      await this.#forEachBranch(branches, (found) => this.#buildNode(found, pass), { heedsLimit: false });
+      await this.#buildRoot(pass);
+    }
+    if (terms.seal === undefined || !this.#whole) return;
+    const frozen = frozenAfter(engine, terms.seal, terms, this.#behind);
+    engine.host.log.atomically(() => engine.host.log.saveFrozen(this.tree, frozen));
+  }
+
+  async #forEachBranch(
+    branches: readonly string[],
+    visit: (found: Found) => Promise<void>,
+    { heedsLimit = true } = {},
+  ): Promise<void> {
+    const { engine, request, committer, allowance, signal } = this.#shared;
+    await forEachConcurrently(branches, request.jobs * BRANCHES_PER_JOB, async (branch) => {
+      const ref = { tree: this.tree, branch };
+      const isLeft = request.leave?.(ref) === true;
+      this.leftSome ||= isLeft;
+      if (isLeft || (heedsLimit && allowance.left < 0)) {
+        this.#whole = false;
+        return;
+      }
+      await engine.host.breathe();
+      signal.throwIfAborted();
+      const found = await findBranch(engine, ref, this.#entered.root).catch((error: unknown) => ({ error }));
+      signal.throwIfAborted();
+      if (found && 'error' in found) return this.#passOverUnreadable(ref, found.error);
+      if (!breaksSeal(this.#entered.terms, found?.node, found ? found.last : engine.host.log.record(ref))) {
+        return found ? visit(found) : committer.add(goneNode(engine.host, ref));
+      }
+      this.#whole = false;
+      request.report({ kind: 'breaks-seal', ref });
+    });
+    await committer.flush();
+  }
+
+  #passOverUnreadable(ref: BranchRef, error: unknown): void {
+    const { log, forest } = this.#shared.engine.host;
+    this.#whole = false;
+    this.#shared.request.report({ kind: 'unreadable', ref, error });
+    if (ref.branch !== '') log.atomically(() => forest.suspect(ref, 'failed'));
+  }
+
+  #takeOn(found: Found): boolean {
+    const { engine, allowance } = this.#shared;
+    if (allowance.left === Infinity || planNode(engine, found, this.#entered.terms).steps.length === 0)
+      return true;
+    const isAllowed = --allowance.left >= 0;
+    this.#whole &&= isAllowed;
+    return isAllowed;
+  }
+
+  async #buildNode(found: Found, pass: Pass): Promise<void> {
+    const { committer, signal, onDeferred } = this.#shared;
+    const { terms, rulesKey } = this.#entered;
+    const { ref } = found.node;
+    const build = new NodeBuild(pass, found);
+    const finished = await build.run(rulesKey).catch((error: unknown) => {
+      signal.throwIfAborted();
+      this.#passOverUnreadable(ref, error);
+    });
+    if (!finished) return;
+
+    const { held, failed } = finished.record;
+    for (const name of [...held, ...failed]) this.#behind.add(name);
+    for (const [rule, weight] of build.waiting) {
+      if (terms.mayRun(rule)) onDeferred(rule, weight);
+      else this.#behind.add(rule.name);
+    }
+    if ([...build.waiting.keys()].some(terms.mayRun)) this.#waiting.push(ref.branch);
+    if (ref.branch === '') this.rootIsCurrent = held.length === 0;
+    await committer.add(finished);
+  }
+
+  async #buildRoot(pass: Pass): Promise<void> {
+    const { engine, committer } = this.#shared;
+    const { root } = this.#entered;
+    if (!this.#whole) return;
+    if (root) await this.#buildNode(findRoot(engine, root), pass);
+    else await committer.add(goneNode(engine.host, rootRef(this.tree)));
+    await committer.flush();
+  }
+}

@@ -1,0 +1,95 @@
+// Seals and unseals dockets by hand.
+
+import { existsSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { ruleSetOf } from '../engine/rule-list.ts';
+import { writing, type WritingSession } from '../engine/session.ts';
+import { PipelineError, usageError } from '../errors.ts';
+import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { manifestPath } from '../seals/manifest.ts';
+import { sealDocket } from '../seals/seal-docket.ts';
+import { readSeal, type Seal, sealPath } from '../seals/seal-file.ts';
+import { selectHeld } from '../sources/targets.ts';
+import type { Context } from '../workspace/context.ts';
+import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
+import { syncBibDocket } from './finish-build.ts';
+
+export interface SealOptions extends WriterOptions {
+  /** Default `manual`. */
+  readonly reason?: string;
+  /** Seals over files that are missing or await OCR, and lists them in the seal. */
+  readonly allowGaps?: boolean;
+}
+
+export interface SealResult {
+  readonly id: string;
+  readonly state: 'open' | 'sealed';
+  /** False when it already was so. */
+  readonly changed: boolean;
+  readonly seal: Seal | null;
+}
+
+function oneDocket(context: Context, target: string): string {
+  const [docket, ...others] = selectHeld(context, [target]);
+  if (!docket || docket.comments || others.length > 0)
+    throw usageError(`"${target}" is not one docket.`, 'Give one docket id.');
+  if (existsSync(context.layout.docketFolder(docket.id))) return docket.id;
+  throw new PipelineError(
+    'not-built',
+    `${docket.id} has not been pulled yet.`,
+    `Run: pipeline build ${docket.id}`,
+  );
+}
+
+function changingSeal(
+  context: Context,
+  command: string,
+  options: WriterOptions,
+  change: (session: WritingSession, lock: WorkspaceLock) => Promise<SealResult>,
+): Promise<SealResult> {
+  const { layout } = context;
+  const rules = ruleSetOf(context.config);
+  const warn = (message: string): void => options.onEvent?.({ kind: 'notice', message });
+  return exclusively(layout, command, options, () =>
+    writing(context, rules, { jobs: availableParallelism(), warn }, async (session) => {
+      const lock = await WorkspaceLock.read(layout);
+      const result = await change(session, lock);
+      syncBibDocket(layout, session, result.id, result.seal ?? undefined);
+      await lock.save(session);
+      return result;
+    }),
+  );
+}
+
+export async function seal(context: Context, target: string, options: SealOptions = {}): Promise<SealResult> {
+  const { reason = 'manual', allowGaps = false, signal } = options;
+  const id = oneDocket(context, target);
+  return changingSeal(context, 'seal', options, async (session, lock) => {
+    const earlier = readSeal(context.layout, id);
+    const sealed = await sealDocket(context.layout, session, id, { reason, allowGaps, signal });
+    lock.setDocket(session, id, sealed);
+    return { id, state: 'sealed', changed: earlier?.digest !== sealed.digest, seal: sealed };
+  });
+}
+
+export async function unseal(
+  context: Context,
+  target: string,
+  options: WriterOptions = {},
+): Promise<SealResult> {
+  const { layout } = context;
+  const id = oneDocket(context, target);
+  return changingSeal(context, 'unseal', options, async ({ log }, lock) => {
+    try {
+      readSeal(layout, id);
+    } catch (error) {
+      // A damaged seal can be removed, but not one from a later release.
+      if (!(error instanceof PipelineError) || error.code !== 'bad-source-file') throw error;
+    }
+    const changed = existsSync(sealPath(layout, id));
+    log.atomically(() => log.saveFrozen(id, undefined));
+    for (const path of [sealPath(layout, id), manifestPath(layout, id)]) rmSync(path, { force: true });
+    lock.dropSeal(id);
+    return { id, state: 'open', changed, seal: null };
+  });
+}

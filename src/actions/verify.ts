@@ -1,0 +1,89 @@
+// Proves that sources are the sealed ones, and that every output and row is what was built. Changes nothing.
+
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ruleSetOf } from '../engine/rule-list.ts';
+import { reading } from '../engine/session.ts';
+import { selectHeld } from '../sources/targets.ts';
+import { StoredRows } from '../stores/read-back.ts';
+import { checkDocket, type Problem } from '../verify/check-docket.ts';
+import { rebuildDocket, type Rebuilding } from '../verify/rebuild.ts';
+import type { Context } from '../workspace/context.ts';
+import { Layout } from '../workspace/layout.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
+
+export interface VerifyProgress {
+  readonly stage: 'checking' | 'rebuilding';
+  readonly docket: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface VerifyOptions {
+  readonly targets?: readonly string[];
+  /** Also derives everything afresh in a temporary folder, and compares. */
+  readonly rebuild?: boolean;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: VerifyProgress) => void;
+}
+
+export interface Verification {
+  readonly ok: boolean;
+  readonly dockets: readonly string[];
+  readonly problems: readonly Problem[];
+}
+
+async function rebuildInScratch(
+  rebuilding: Omit<Rebuilding, 'scratch'>,
+  docket: SelectedDocket,
+): Promise<Problem[]> {
+  const scratch = new Layout(mkdtempSync(join(tmpdir(), 'pipeline-verify-')));
+  try {
+    return await rebuildDocket({ ...rebuilding, scratch }, docket);
+  } finally {
+    rmSync(scratch.root, { recursive: true, force: true });
+  }
+}
+
+export async function verify(context: Context, options: VerifyOptions = {}): Promise<Verification> {
+  const { targets = [], rebuild = false, signal = new AbortController().signal } = options;
+  const { layout } = context;
+  const selection = selectHeld(context, targets);
+  const progress =
+    (stage: VerifyProgress['stage'], docket: string) =>
+    (done: number, total: number): void => {
+      if (stage === 'checking') signal.throwIfAborted();
+      options.onProgress?.({ stage, docket, done, total });
+    };
+
+  return reading(context, ruleSetOf(context.config), async (session) => {
+    const rows = new StoredRows(layout);
+    // One problem for each file: the first check to find it says the most.
+    const problems = new Map<string, Problem>();
+    const note = (docket: string, found: readonly Problem[]): void => {
+      for (const problem of found) {
+        const place = JSON.stringify([docket, problem.id, problem.file]);
+        if (!problems.has(place)) problems.set(place, problem);
+      }
+    };
+    try {
+      for (const docket of selection) {
+        note(
+          docket.id,
+          await checkDocket({ layout, session, rows }, docket, progress('checking', docket.id)),
+        );
+        const onProgress = progress('rebuilding', docket.id);
+        if (rebuild)
+          note(docket.id, await rebuildInScratch({ context, session, signal, onProgress }, docket));
+      }
+    } finally {
+      rows.close();
+    }
+    return {
+      ok: problems.size === 0,
+      dockets: selection.map(({ id }) => id),
+      problems: [...problems.values()],
+    };
+  });
+}

@@ -1,0 +1,48 @@
+// `pipeline verify`
+
+import type { Verification } from '../../actions/verify.ts';
+import { EXIT } from '../../errors.ts';
+import { type CommandSpec, flag } from '../command.ts';
+import { counted, oneLine } from '../text.ts';
+
+function describeVerification({ ok, dockets, problems }: Verification): string[] {
+  if (ok)
+    return [
+      `Verified ${counted(dockets.length, 'docket')}: every source file, output and row is as it should be.`,
+    ];
+  return [
+    ...problems.map(({ id, file, problem }) =>
+      oneLine(`${id}${file === null ? '' : ` ${file}`}: ${problem}`),
+    ),
+    `${counted(problems.length, 'problem')}. Restore sealed source files from a backup. Outputs and rows are made again by`,
+    '"pipeline build", or in a sealed docket by "pipeline build --force --offline".',
+  ];
+}
+
+export const verifyCommand: CommandSpec<{ rebuild?: boolean }> = {
+  usage: 'verify [target...]',
+  summary: 'Hash the sources again against their seal, and check every output and row. Changes nothing.',
+  options: [flag('--rebuild', 'also derive everything afresh in a temporary folder, and compare')],
+  examples: [
+    ['verify', 'check every docket; exits 4 if anything differs'],
+    ['verify CMS-2025-0304 --rebuild', 'also prove that a clean build gives the same'],
+  ],
+  async run({ args, flags, workspace, terminal, interruption }) {
+    const result = await (
+      await workspace()
+    ).verify({
+      ...flags,
+      targets: args,
+      signal: interruption(),
+      onProgress: ({ stage, docket, done, total }) =>
+        terminal.progress({
+          label: `${stage === 'checking' ? 'Checking' : 'Rebuilding'} ${docket}`,
+          unit: 'comments',
+          done,
+          total,
+        }),
+    });
+    const exitCode = result.ok ? EXIT.done : EXIT.differences;
+    return { value: result, lines: () => describeVerification(result), isSummary: result.ok, exitCode };
+  },
+};

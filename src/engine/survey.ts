@@ -1,0 +1,73 @@
+// A docket as it stands on disk: the log's totals, corrected for each comment that has changed since.
+
+import { addTally } from '../../cache/build-log.ts';
+import { plan } from '../../graph/plan.ts';
+import type { Request } from '../../graph/request.ts';
+import { failureOf } from './failures.ts';
+import { countGaps, type ListedGap, listGaps } from './gaps.ts';
+import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';
+import type { Layout } from '../workspace/layout.ts';
+import type { Gap, SelectedDocket } from '../workspace/selection.ts';
+import type { Session } from './session.ts';
+import { gapsIn } from './summary.ts';
+
+const MOST_EXAMPLES = 5;
+
+export interface Survey {
+  readonly file: DocketFile;
+  readonly tally: Readonly<Record<string, number>>;
+  /** Steps that a build will or may run, and comments whose rows it will remove. */
+  readonly stale: number;
+  readonly staleExamples: readonly string[];
+  readonly gapCount: number;
+  gaps(): ListedGap[];
+}
+
+export async function survey(
+  layout: Layout,
+  session: Session,
+  { id, comments }: SelectedDocket,
+  options: Pick<Request, 'skip'> = {},
+): Promise<Survey> {
+  const whole = readDocketFile(layout, id);
+  const file = { ...whole, gaps: whole.gaps.filter((gap) => comments?.includes(gap.id) ?? true) };
+  const tally = comments ? {} : session.log.tally(id);
+  const gapsNow = new Map<string, readonly Gap[]>();
+  const staleExamples: string[] = [];
+  let [stale, unreadable] = [0, 0];
+  const noteStale = (example: string): void => {
+    if (stale++ < MOST_EXAMPLES) staleExamples.push(example);
+  };
+
+  for await (const node of plan(session, { ...options, trees: [{ tree: id, branches: comments }] })) {
+    const { ref, logged } = node;
+    const name = ref.branch || id;
+    if (!comments) addTally(tally, logged?.tally, -1);
+    if (node.kind === 'present') {
+      for (const { rule, reason } of node.steps) noteStale(`${name}: ${rule} is stale, as ${reason}`);
+      addTally(tally, node.summary.tally);
+      gapsNow.set(ref.branch, gapsIn(node.summary));
+    } else if (node.kind === 'gone') {
+      if (logged) noteStale(`${name}: its folder is gone`);
+      gapsNow.set(ref.branch, []);
+    } else {
+      const reason =
+        node.kind === 'unreadable' ? failureOf(node).message : 'its files are not the ones that were sealed';
+      unreadable++;
+      addTally(tally, logged?.tally ?? { comments: Number(ref.branch !== '') });
+      gapsNow.set(ref.branch, [
+        { id: name, file: null, pages: [], status: 'unreadable', reason },
+        ...(logged ? gapsIn(logged) : []),
+      ]);
+    }
+  }
+
+  const gaps = (): ListedGap[] => {
+    const inComments = [...gapsNow.values()].flat();
+    for (const [branch, { summary }] of comments ? [] : session.log.records(id, { withNotes: true })) {
+      if (!gapsNow.has(branch)) inComments.push(...gapsIn(summary));
+    }
+    return listGaps(session, file, inComments);
+  };
+  return { file, tally, stale, staleExamples, gapCount: countGaps(session, file, tally) + unreadable, gaps };
+}

@@ -1,0 +1,102 @@
+// Derives a docket afresh in a temporary workspace, and compares that with what the real one holds.
+
+import { constants, copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { build } from '../../graph/build.ts';
+import type { BuildEvent } from '../../graph/events.ts';
+import type { Request } from '../../graph/request.ts';
+import { heldBack } from '../../graph/seals.ts';
+import { failureOf } from '../engine/failures.ts';
+import { type Session, writing } from '../engine/session.ts';
+import type { Context } from '../workspace/context.ts';
+import { DOCKET_FILE, type Layout } from '../workspace/layout.ts';
+import { commentFoldersIn, sourceFilesIn } from '../workspace/listing.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
+import { type Problem, worded } from './check-docket.ts';
+import { type Difference, differences } from './compare.ts';
+
+const OCR = 'ocr';
+
+export interface Rebuilding {
+  readonly context: Context;
+  readonly session: Session;
+  /** An empty workspace. */
+  readonly scratch: Layout;
+  readonly signal: AbortSignal;
+  readonly onProgress: (done: number, total: number) => void;
+}
+
+/** Not a hard link, which would change the original's ctime. Windows may not allow a symbolic one. */
+function lend(from: string, to: string): void {
+  try {
+    symlinkSync(from, to);
+  } catch {
+    copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  }
+}
+
+function lendSources(layout: Layout, scratch: Layout, docket: string, comments: readonly string[]): void {
+  const docketFile = join(layout.docketFolder(docket), DOCKET_FILE);
+  mkdirSync(scratch.docketFolder(docket), { recursive: true });
+  if (existsSync(docketFile)) lend(docketFile, join(scratch.docketFolder(docket), DOCKET_FILE));
+  for (const comment of comments) {
+    const [from, to] = [layout.commentFolder(docket, comment), scratch.commentFolder(docket, comment)];
+    mkdirSync(to);
+    for (const name of sourceFilesIn(from)) lend(join(from, name), join(to, name));
+  }
+}
+
+/** OCR takes hours and differs between engines, so its pages are reused. Gives the comments that have had it. */
+function lendOcrResults(session: Session, fresh: Session, tree: string): string[] {
+  const recognized: string[] = [];
+  for (const [branch, { steps }] of session.log.records(tree)) {
+    const keys = steps.flatMap((step) => (step.rule === OCR && step.parts) || []);
+    if (keys.length > 0) recognized.push(branch);
+    fresh.results.put(session.results.usedBy({ tree, branch }, keys), { tree, branch });
+  }
+  return recognized;
+}
+
+export async function rebuildDocket(
+  rebuilding: Rebuilding,
+  { id, comments }: SelectedDocket,
+): Promise<Problem[]> {
+  const { context, session, scratch, signal, onProgress } = rebuilding;
+  const { layout } = context;
+  const lent = comments ?? commentFoldersIn(layout, id);
+  lendSources(layout, scratch, id, lent);
+
+  const problems: Problem[] = [];
+  const report = (event: BuildEvent): void => {
+    if (event.kind === 'branches') onProgress(event.done, event.total);
+    if (event.kind !== 'failed' && event.kind !== 'unreadable') return;
+    problems.push({
+      id: event.ref.branch || id,
+      file: null,
+      problem: `could not be derived afresh: ${failureOf(event).message}`,
+    });
+  };
+
+  const jobs = availableParallelism();
+  return writing({ ...context, layout: scratch }, session.rules, { jobs, warn: () => {} }, async (fresh) => {
+    const run = (request: Request): Promise<unknown> => build(fresh, { ...request, jobs, signal, report });
+    const recognized = new Set(lendOcrResults(session, fresh, id));
+    await run({ trees: [{ tree: id, branches: lent.filter((comment) => recognized.has(comment)) }] });
+    await run({ trees: [{ tree: id, branches: comments }], skip: [OCR] });
+    signal.throwIfAborted();
+
+    const excused = session.rules.withDependents(heldBack(session, id).map(({ name }) => name));
+    const isExcused = ({ id: name, file }: Difference): boolean => {
+      const ref = { tree: id, branch: name === id ? '' : name };
+      const steps = [session, fresh].flatMap(({ log }) => log.record(ref)?.steps ?? []);
+      const writer = steps.find((step) => step.outputs?.some(([path]) => path === file))?.rule;
+      const filler = session.rules.ordered.find(({ store }) => `${store}.sqlite` === file)?.name;
+      return excused.includes(writer ?? filler ?? '');
+    };
+    const found = [...differences(layout, scratch, id, comments)].filter(
+      (difference) => !isExcused(difference),
+    );
+    return [...problems, ...worded(found, 'compared with a clean derivation')];
+  });
+}
