@@ -1,7 +1,7 @@
 // Times a pull from a loopback mirror that adds 50 ms to each request, beside fetching one object at a time.
 // Alone: node --import tsx bench/pull.ts [comments]
 
-import { fork } from 'node:child_process';
+import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { pull } from '../src/sources/pull.ts';
@@ -64,6 +64,8 @@ async function pullInto(layout: Layout, mirror: string, expectedWrites: number):
 export async function benchPull(comments = 4000): Promise<void> {
   const mirror = new MirrorFolder(scratchFolder());
   const objects = fillMirror(mirror, comments);
+  // Or else the pull's own flush would pay for writing the mirror too.
+  spawnSync('sync');
   // The mirror has a process of its own, as a real one would.
   const server = fork(THIS_FILE, ['--serve', mirror.path], { execArgv: ['--import', 'tsx'] });
   try {
