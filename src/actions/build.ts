@@ -8,6 +8,7 @@ import { writing, type WritingSession } from '../engine/session.ts';
 import { WorkspaceLock } from '../lock/workspace-lock.ts';
 import type { Context } from '../workspace/context.ts';
 import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
+import { docketFoldersIn } from '../workspace/listing.ts';
 import { type BuildEvent, BuildReport, type BuildResult, type BuiltDocket } from './build-report.ts';
 import { finishDocket } from './finish-build.ts';
 import { type PullOptions, pullSources } from './pull.ts';
@@ -63,7 +64,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
     gaps += finished.gaps;
   }
   if (sawAll && request.isWholeForest) {
-    session.bib.keepDockets(dockets.map(({ id }) => id).filter(isHere));
+    session.bib.keepDockets(docketFoldersIn(layout));
     for (const id of builtBefore) if (!isHere(id)) lock.dropDocket(id);
   }
   if (!signal.aborted) {

@@ -1,9 +1,11 @@
 // A build's pull: what the sources are asked, and how what they write reaches the stat cache.
 
+import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { Session } from '../engine/session.ts';
 import { PipelineError } from '../errors.ts';
 
+import { sealPath } from '../seals/seal-file.ts';
 import type { PullRequest, PullResult } from '../sources/contract.ts';
 import { pull } from '../sources/pull.ts';
 import { selectHeld } from '../sources/targets.ts';
@@ -52,6 +54,7 @@ function requestOf({ context, session, report, signal }: Pulling, options: PullO
     force,
     limit: limit || Infinity,
     signal,
+    isFrozen: (docket) => !force && existsSync(sealPath(context.layout, docket)),
     report: (event) => report.pass(event),
     noteChange: (docket, comment, change) => report.noteChange(docket, comment, change),
     noteWrite(path, sha256) {

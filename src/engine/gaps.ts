@@ -23,13 +23,17 @@ const REMEDIES: Readonly<Record<string, string>> = {
   misplaced: 'Move it into a folder of its own, named for the comment.',
 };
 
+const RAISES_LIMIT = /\braise extract\./;
+
 export const withRemedy = ({ id, file, pages, status, reason }: Gap): ListedGap => ({
   id,
   file,
   pages,
   status,
   reason,
-  remedy: REMEDIES[status] ?? '',
+  remedy: RAISES_LIMIT.test(reason)
+    ? 'Raise that limit, and run "pipeline build".'
+    : (REMEDIES[status] ?? ''),
 });
 
 /** A source's word on why a declared file is missing. It rewords a gap, and is not one more. */

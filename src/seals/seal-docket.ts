@@ -100,15 +100,13 @@ export async function sealDocket(
   }
 
   const sealedAt = sealing.sealedAt ?? utcInstant(Date.now());
-  const gaps = found
-    .gaps()
-    .map(({ id: comment, file, pages, status, reason: why }) => ({
-      id: comment,
-      file,
-      pages,
-      status,
-      reason: why,
-    }));
+  const gaps = found.gaps().map(({ id: comment, file, pages, status, reason: why }) => ({
+    id: comment,
+    file,
+    pages,
+    status,
+    reason: why,
+  }));
   const seal: Seal = {
     sealedAt,
     reason,

@@ -42,6 +42,8 @@ export interface PullRequest extends SourceContext {
   readonly force: boolean;
   /** At most this many comments that need work, over all dockets. */
   readonly limit: number;
+  /** A frozen docket is selected, but nothing is asked about it or written in it. */
+  readonly isFrozen?: (docket: string) => boolean;
   readonly signal: AbortSignal;
   readonly report: (event: PullEvent) => void;
   /** Called after a comment's files are in place. A new comment that is already withdrawn gets both calls. */

@@ -36,11 +36,13 @@ function planPull(request: PullRequest): PullPlan {
   return { settings, holdings, held: mergeSelections(held), sought, everything };
 }
 
-function hasWork({ layout, config, force }: PullRequest, plan: PullPlan): boolean {
+function hasWork({ layout, config, force, isFrozen }: PullRequest, plan: PullPlan): boolean {
   const { mirror, api, downloadsUrl, federalRegisterUrl } = plan.settings;
-  if (mirror || api || force || plan.sought.length > 0 || config.sources.csv?.length) return true;
+  if (plan.sought.length > 0 || config.sources.csv?.length) return true;
   if (plan.everything && federalRegisterUrl && config.discover.length > 0) return true;
   return plan.held.some(({ id }) => {
+    if (isFrozen?.(id)) return false;
+    if (mirror || api || force) return true;
     const roster = new Roster(layout, id);
     if (roster.needsCheck()) return true;
     return downloadsUrl !== undefined && roster.exists() && readDocketFile(layout, id).pull.wantedFiles > 0;

@@ -78,7 +78,9 @@ async function pullInSession(session: Session, plan: PullPlan): Promise<PullResu
   const resolver = new Resolver(session, plan);
   await resolver.run();
   const dockets: DocketPull[] = [];
-  for (const selected of mergeSelections(resolver.selections)) {
+  const wanted = mergeSelections(resolver.selections);
+  const frozen = wanted.filter(({ id }) => session.request.isFrozen?.(id));
+  for (const selected of wanted.filter((docket) => !frozen.includes(docket))) {
     await resolver.attempt(async () => void dockets.push(new DocketPull(session, selected)));
   }
   let flushed = false;
@@ -91,7 +93,10 @@ async function pullInSession(session: Session, plan: PullPlan): Promise<PullResu
   }
 
   const { mistakes } = resolver;
-  const selection = dockets.flatMap((docket) => selectionOf(docket, plan, mistakes));
+  const selection = mergeSelections([
+    ...frozen,
+    ...dockets.flatMap((docket) => selectionOf(docket, plan, mistakes)),
+  ]);
   if (selection.length === 0 && mistakes.length === 1 && session.faults.isEmpty) throw mistakes[0];
   if (selection.length === 0 && mistakes.length > 1 && session.faults.isEmpty) {
     const [first, ...rest] = mistakes as [PipelineError, ...PipelineError[]];

@@ -60,7 +60,9 @@ export class Shelf implements Store {
   stamp = async () => this.token;
   digestOf = async ({ branch }: BranchRef) => this.rows.get(branch)?.digest;
   branches = () => [...this.rows.keys()].map((branch) => ({ tree: TREE, branch }));
-  scrub = async () => void this.scrubs++;
+  scrub = async () => {
+    this.scrubs++;
+  };
   apply = async (changes: readonly RowChange<unknown>[]) => {
     for (const { branch, rows } of changes) {
       if (rows) this.rows.set(branch, rows);
@@ -119,7 +121,10 @@ export class ToyWorld {
           this.writes.push(prefix + path);
           outputs.set(path, fastHash(content));
         },
-        remove: (path) => void (this.files.delete(prefix + path) && outputs.delete(path)),
+        remove: (path) => {
+          this.files.delete(prefix + path);
+          outputs.delete(path);
+        },
         remember: (standing) => {
           if (branch) this.known.add(branch);
           this.failed[standing === 'failed' ? 'add' : 'delete'](branch);

@@ -19,8 +19,8 @@ export const inComment = (number: number, name = '') =>
 export const NO_SOURCES = {
   PIPELINE_MIRROR: 'off',
   PIPELINE_FEDERAL_REGISTER_URL: 'off',
-  PIPELINE_API_URL: 'http://127.0.0.1:9',
-  PIPELINE_DOWNLOADS_URL: 'http://127.0.0.1:9',
+  PIPELINE_API_URL: 'off',
+  PIPELINE_DOWNLOADS_URL: 'off',
 };
 
 export interface Ended {

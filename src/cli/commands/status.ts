@@ -4,7 +4,7 @@ import type { ListedGap } from '../../engine/gaps.ts';
 import type { DocketStatus, Status } from '../../actions/status.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import type { Line } from '../terminal.ts';
-import { counted, grouped, oneLine, pageRanges, table } from '../text.ts';
+import { counted, grouped, oneLine, table } from '../text.ts';
 
 const gapCount = ({ gaps }: DocketStatus): number => (typeof gaps === 'number' ? gaps : gaps.length);
 
@@ -17,12 +17,8 @@ function completeness({ comments, posted, proven, lastPullAt }: DocketStatus): s
   return `${held}; ${proof}${lastPullAt ? `; last pulled ${lastPullAt}` : ''}`;
 }
 
-function describeGap({ id, file, pages, status, reason, remedy }: ListedGap): Line[] {
-  const place = [
-    id,
-    file,
-    pages.length > 0 && `${pages.length === 1 ? 'page' : 'pages'} ${pageRanges(pages)}`,
-  ];
+function describeGap({ id, file, status, reason, remedy }: ListedGap): Line[] {
+  const place = [id, file];
   return [
     `  ${oneLine(`${place.filter(Boolean).join(' ')}: ${status}: ${reason}`)}`,
     ...(remedy ? [[{ text: `    ${remedy}`, style: 'dim' }] as const] : []),

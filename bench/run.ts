@@ -1,0 +1,34 @@
+// `npm run bench -- [name...] [--comments N] [--files <folder>]`. Each benchmark prints ratios to a peer in the same run.
+
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    comments: { type: 'string' },
+    files: { type: 'string', default: process.env.PIPELINE_TEST_DATA },
+  },
+});
+const comments = values.comments === undefined ? undefined : Number(values.comments);
+
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  'no-op': async () => (await import('./no-op.ts')).benchNoOp(comments ?? 100_000),
+  pull: async () => (await import('./pull.ts')).benchPull(comments),
+  search: async () => (await import('./search.ts')).benchSearch(comments ?? 100_000),
+  async readers() {
+    if (values.files) await (await import('./readers.ts')).benchReaders(values.files);
+    else
+      console.log(
+        'readers needs real attachments, so it was left out. Give it a folder of them with --files.',
+      );
+  },
+};
+
+const names = Object.keys(BENCHMARKS);
+if (positionals.some((name) => !names.includes(name)) || (comments !== undefined && !(comments >= 10))) {
+  console.error(
+    `Usage: npm run bench -- [${names.join(' | ')}]... [--comments <10 or more>] [--files <folder>]`,
+  );
+  process.exit(2);
+}
+for (const name of positionals.length > 0 ? positionals : names) await BENCHMARKS[name]!();
