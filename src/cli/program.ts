@@ -6,12 +6,15 @@ import { packageVersion } from '../package-files.ts';
 import type { CommandSpec } from './command.ts';
 import { buildCommand } from './commands/build.ts';
 import { cleanCommand } from './commands/clean.ts';
+import { diffCommand } from './commands/diff.ts';
 import { graphCommand } from './commands/graph.ts';
 import { initCommand } from './commands/init.ts';
+import { sealCommand, unsealCommand } from './commands/seal.ts';
 import { searchCommand } from './commands/search.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { tagCommand } from './commands/tag.ts';
+import { verifyCommand } from './commands/verify.ts';
 
 const COMMANDS: readonly CommandSpec[] = [
   buildCommand,
@@ -19,6 +22,10 @@ const COMMANDS: readonly CommandSpec[] = [
   searchCommand,
   showCommand,
   tagCommand,
+  sealCommand,
+  unsealCommand,
+  verifyCommand,
+  diffCommand,
   graphCommand,
   initCommand,
   cleanCommand,
