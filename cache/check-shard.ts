@@ -3,6 +3,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Suspect } from '../graph/host.ts';
 import { listingHash } from './hashes.ts';
+import { type QuickStat, quickStatIn } from './quick-stat.ts';
 import type { ShardTable } from './shard-table.ts';
 import { type PackedShard, STAT_FIELDS } from './shard.ts';
 import { changedJustNow } from './stat-record.ts';
@@ -24,26 +25,40 @@ export interface ShardReport {
   readonly refreshed: Float64Array | undefined;
 }
 
-const QUIETLY = { throwIfNoEntry: false } as const;
+// With fewer shards, the native stat call is not worth loading.
+const MANY_SHARDS = 3;
+
+/** A folder's stat is only a short cut to its listing. When the listing is unchanged, the stat is taken anew. */
+function relist(path: string, stats: Float64Array, at: number): 'changed' | 'same' | 'refreshed' {
+  try {
+    const now = statSync(path);
+    const trusted = !changedJustNow(now);
+    if (listingHash(readdirSync(path)) !== stats[at]) return 'changed';
+    if (!trusted) return 'same';
+    stats.set([now.mtimeMs, now.ctimeMs, now.ino], at + 1);
+    return 'refreshed';
+  } catch {
+    // Opening the branch will meet the same error, and report it.
+    return 'changed';
+  }
+}
 
 function checkShard(
-  folder: string,
+  { folder, rulesKey }: CheckOrder,
   shard: PackedShard,
-  rulesKey: string | null,
+  disk: QuickStat,
 ): Omit<ShardReport, 'number'> {
   const { entries, stats } = shard;
+  const now = disk.last;
   let refreshed: Float64Array | undefined;
 
-  const isUnchanged = (path: string, isFolder: boolean, at: number): boolean => {
-    const now = statSync(path, QUIETLY);
-    if (!now) return false;
-    const same = now.mtimeMs === stats[at + 1] && now.ctimeMs === stats[at + 2] && now.ino === stats[at + 3];
-    if (!isFolder) return same && now.size === stats[at];
-    if (same) return true;
-    const trusted = !changedJustNow(now);
-    if (listingHash(readdirSync(path)) !== stats[at]) return false;
-    if (trusted) (refreshed = stats).set([now.mtimeMs, now.ctimeMs, now.ino], at + 1);
-    return true;
+  const isUnchanged = (branch: string, path: string, at: number): boolean => {
+    if (!disk.stat(branch + path)) return false;
+    const same = now[1] === stats[at + 1] && now[2] === stats[at + 2] && now[3] === stats[at + 3];
+    if (!path.endsWith('/')) return same && now[0] === stats[at];
+    const listing = same ? 'same' : relist(`${folder}/${branch}${path}`, stats, at);
+    if (listing === 'refreshed') refreshed = stats;
+    return listing !== 'changed';
   };
 
   const suspects: Suspect[] = [];
@@ -51,28 +66,26 @@ function checkShard(
   let at = 0;
   for (const entry of entries) {
     const [branch, standing] = entry;
-    const base = `${folder}/${branch}`;
     let unchanged = rulesAreSame && standing === 'settled';
-    try {
-      for (let index = 2; unchanged && index < entry.length; index++) {
-        const path = entry[index]!;
-        unchanged = isUnchanged(base + path, path.endsWith('/'), at + (index - 2) * STAT_FIELDS);
-      }
-    } catch {
-      // Opening the branch will meet the same error, and report it.
-      unchanged = false;
+    for (let index = 2; index < entry.length; index++, at += STAT_FIELDS) {
+      unchanged &&= isUnchanged(branch, entry[index]!, at);
     }
     if (!unchanged) suspects.push({ branch, failedBefore: standing === 'failed' });
-    at += (entry.length - 2) * STAT_FIELDS;
   }
   return { suspects, refreshed };
 }
 
 /** Claims and checks shards until none is left. */
 export function* checkShards(table: ShardTable, order: CheckOrder): Generator<ShardReport> {
-  for (;;) {
-    const number = order.shards[Atomics.add(order.claimed, 0, 1)];
-    if (number === undefined) return;
-    yield { number, ...checkShard(order.folder, table.read(order.tree, number), order.rulesKey) };
+  let disk: QuickStat | undefined;
+  try {
+    for (;;) {
+      const number = order.shards[Atomics.add(order.claimed, 0, 1)];
+      if (number === undefined) return;
+      disk ??= quickStatIn(order.folder, order.shards.length >= MANY_SHARDS);
+      yield { number, ...checkShard(order, table.read(order.tree, number), disk) };
+    }
+  } finally {
+    disk?.close();
   }
 }

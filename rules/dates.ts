@@ -2,6 +2,7 @@
 
 // Making a formatter loads time zone data, which a build with nothing to do should not pay for.
 let formatter: Intl.DateTimeFormat | undefined;
+const sameDayByHour = new Map<string, boolean>();
 
 /** The day as `YYYY-MM-DD`. Exactly midnight UTC is how sources write a bare date, so it keeps its day. */
 export function easternDay(instant: string | null): string | null {
@@ -10,8 +11,13 @@ export function easternDay(instant: string | null): string | null {
   const utc = new Date(time).toISOString();
   // Eastern time is four or five hours behind, so only the small hours can fall on another day.
   if (utc.endsWith('T00:00:00.000Z') || utc.slice(11, 13) >= '05') return utc.slice(0, 10);
-  formatter ??= new Intl.DateTimeFormat('en-US', { timeZone: 'America/New_York', day: 'numeric' });
-  const sameDay = Number(formatter.format(time)) === new Date(time).getUTCDate();
+  // Eastern midnight is the commonest time of all, and the formatter is slow.
+  const hour = utc.slice(0, 13);
+  let sameDay = sameDayByHour.get(hour);
+  if (sameDay === undefined) {
+    formatter ??= new Intl.DateTimeFormat('en-US', { timeZone: 'America/New_York', day: 'numeric' });
+    sameDayByHour.set(hour, (sameDay = Number(formatter.format(time)) === new Date(time).getUTCDate()));
+  }
   return new Date(sameDay ? time : time - 86_400_000).toISOString().slice(0, 10);
 }
 

@@ -1,11 +1,13 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { BuildLog } from '../../cache/build-log.ts';
 import { CacheDatabase } from '../../cache/database.ts';
+import { quickStatIn } from '../../cache/quick-stat.ts';
 import { ShardTable } from '../../cache/shard-table.ts';
 import { StatCache } from '../../cache/stat-cache.ts';
+import { recordOf } from '../../cache/stat-record.ts';
 import { packageFile } from '../../src/package-files.ts';
 import { scratchFolder, writeFile } from '../support/scratch.ts';
 
@@ -72,6 +74,17 @@ test('a branch settled under other rules is a suspect, whichever rules come back
   assert.equal(await suspects('new rules'), [0, 1].map(branch));
   await settle(0, 'new rules');
   assert.equal([await suspects('new rules'), await suspects(RULES)], [[branch(1)], [branch(0)]]);
+});
+
+test('the native stat call gives the very numbers that Node does', () => {
+  const folder = scratchFolder();
+  utimesSync(writeFile(join(folder, 'é/old.txt'), 'text'), 1234.567, new Date(-86_400_123));
+  const disk = quickStatIn(folder, true);
+  for (const path of ['é/', 'é/old.txt']) {
+    assert.equal([disk.stat(path), ...disk.last], [true, ...recordOf(statSync(join(folder, path)))]);
+  }
+  assert.not(disk.stat('absent'));
+  disk.close();
 });
 
 test.run();
