@@ -22,20 +22,20 @@ export const isSystemError = (error: unknown): error is NodeJS.ErrnoException =>
 
 /** Gathers a pull's faults, so that a thousand alike make one message. */
 export class FaultLog {
-  private readonly groups = new Map<string, { readonly first: string; count: number }>();
+  readonly #groups = new Map<string, { readonly first: string; count: number }>();
 
   get isEmpty(): boolean {
-    return this.groups.size === 0;
+    return this.#groups.size === 0;
   }
 
   add(message: string, group = message): void {
-    const known = this.groups.get(group);
-    if (!known) this.groups.set(group, { first: message, count: 1 });
+    const known = this.#groups.get(group);
+    if (!known) this.#groups.set(group, { first: message, count: 1 });
     else if (group !== message) known.count += 1;
   }
 
   messages(): string[] {
-    return [...this.groups.values()].map(({ first, count }) =>
+    return [...this.#groups.values()].map(({ first, count }) =>
       count === 1 ? first : first.replace(/$/m, ` ${count - 1} more failed too.`),
     );
   }

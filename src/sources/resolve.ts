@@ -34,30 +34,31 @@ export class Resolver {
   readonly exports: Survey[] = [];
   /** The targets that are wrong, as opposed to those that a failing source left unresolved. */
   readonly mistakes: PipelineError[] = [];
-  private readonly session: Session;
-  private readonly plan: PullPlan;
+  readonly #session: Session;
+  readonly #plan: PullPlan;
 
   constructor(session: Session, plan: PullPlan) {
-    this.session = session;
-    this.plan = plan;
+    this.#session = session;
+    this.#plan = plan;
     this.selections = [...plan.held];
   }
 
   async run(): Promise<void> {
-    const { config } = this.session.request;
-    const { everything, sought, holdings } = this.plan;
-    for (const path of config.sources.csv ?? [])
+    const { config } = this.#session.request;
+    const { everything, sought, holdings } = this.#plan;
+    for (const path of config.sources.csv ?? []) {
       await this.attempt(() => this.addExport(path, { selects: everything }));
-    for (const target of sought) await this.attempt(() => this.resolve(target));
+    }
+    for (const target of sought) await this.attempt(() => this.#resolve(target));
     for (const query of everything ? config.discover : []) {
-      await this.attempt(async () => this.addRules(await discover(this.session, query, holdings)));
+      await this.attempt(async () => this.#addRules(await discover(this.#session, query, holdings)));
     }
   }
 
   /** The CSV reader is slow to load, and most pulls have no use for it. */
   async addExport(path: string, { selects }: { readonly selects: boolean }): Promise<void> {
     const { surveyExport } = await import('./csv/survey.ts');
-    const survey = await surveyExport(this.session, path);
+    const survey = await surveyExport(this.#session, path);
     if (!this.exports.some(({ table }) => table.name === survey.table.name)) this.exports.push(survey);
     if (selects) this.selections.push(...Object.keys(survey.dockets).map((id) => ({ id })));
   }
@@ -66,30 +67,30 @@ export class Resolver {
     try {
       await step();
     } catch (error) {
-      if (error instanceof SourceFault) this.session.faults.add(error.message);
+      if (error instanceof SourceFault) this.#session.faults.add(error.message);
       else if (error instanceof PipelineError) this.mistakes.push(error);
       else throw error;
     }
   }
 
-  private addRules(rules: readonly RuleDocket[]): void {
+  #addRules(rules: readonly RuleDocket[]): void {
     this.rules.push(...rules);
     this.selections.push(...rules.map(({ docket }) => ({ id: docket })));
   }
 
-  private async resolve(target: Target): Promise<void> {
+  async #resolve(target: Target): Promise<void> {
     const { kind, name } = target;
     if (kind === 'csv') return this.addExport(name, { selects: true });
     const id = canonicalId(name);
-    const unknown = (): PipelineError => unknownTarget(target, this.session, this.plan.holdings.folders);
+    const unknown = (): PipelineError => unknownTarget(target, this.#session, this.#plan.holdings.folders);
     if (!looksPublished(id)) throw unknown();
     if (kind === 'rule') {
-      const rules = await resolveRule(this.session, id);
+      const rules = await resolveRule(this.#session, id);
       if (rules.length === 0) throw unknown();
-      return this.addRules(rules);
+      return this.#addRules(rules);
     }
     const isItem = kind === 'comment' || kind === 'document';
-    const item = isItem || (kind === 'bare' && ITEM_SHAPE.test(id)) ? await this.locate(id) : undefined;
+    const item = isItem || (kind === 'bare' && ITEM_SHAPE.test(id)) ? await this.#locate(id) : undefined;
     if (isItem && !item) throw unknown();
     if (kind === 'comment' && !item?.comments && item) {
       const cause = `${id} is a document, not a comment.`;
@@ -103,13 +104,14 @@ export class Resolver {
   }
 
   /** An id only suggests its docket. The record says, and the mirror files each item by its record. */
-  private async locate(id: string): Promise<SelectedDocket | undefined> {
-    const { mirror, api } = this.session;
-    const candidates = new Set([...likelyDockets(id), ...this.plan.holdings.folders.filter(looksPublished)]);
+  async #locate(id: string): Promise<SelectedDocket | undefined> {
+    const { mirror, api } = this.#session;
+    const candidates = new Set([...likelyDockets(id), ...this.#plan.holdings.folders.filter(looksPublished)]);
     try {
       for (const docket of candidates) {
-        if (mirror && (await mirrorLists(mirror, docket, 'comments', id)))
+        if (mirror && (await mirrorLists(mirror, docket, 'comments', id))) {
           return { id: docket, comments: [id] };
+        }
         if (mirror && (await mirrorLists(mirror, docket, 'documents', id))) return { id: docket };
       }
     } catch (error) {
@@ -119,8 +121,9 @@ export class Resolver {
       const detail = await api?.detail(collection, id);
       const item = detail?.kind === 'found' ? readDetail(detail.response) : undefined;
       const docket = item && docketOf(item);
-      if (docket && looksPublished(docket))
+      if (docket && looksPublished(docket)) {
         return { id: docket, ...(collection === 'comments' && { comments: [id] }) };
+      }
     }
     // Its row, if there is one, is stored only under the docket that the row names.
     const docket = likelyDockets(id).find((likely) => this.exports.some(({ dockets }) => likely in dockets));

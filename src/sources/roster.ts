@@ -12,13 +12,13 @@ export const ROSTER_FILE = 'supplied.txt';
 
 export class Roster {
   readonly path: string;
-  private readonly folder: string;
-  private readonly checkedPath: string;
+  readonly #folder: string;
+  readonly #checkedPath: string;
 
   constructor(layout: Layout, docket: string) {
-    this.folder = layout.docketFolder(docket);
-    this.path = join(this.folder, ROSTER_FILE);
-    this.checkedPath = join(layout.cache, 'sources', `${docket}.checked`);
+    this.#folder = layout.docketFolder(docket);
+    this.path = join(this.#folder, ROSTER_FILE);
+    this.#checkedPath = join(layout.cache, 'sources', `${docket}.checked`);
   }
 
   exists(): boolean {
@@ -45,17 +45,17 @@ export class Roster {
   /** Whether a comment's folder may have come or gone since `markChecked`. Costs the same at any size. */
   needsCheck(): boolean {
     if (!this.exists()) return false;
-    return !existsSync(this.checkedPath) || readFileSync(this.checkedPath, 'utf8') !== this.stamp();
+    return !existsSync(this.#checkedPath) || readFileSync(this.#checkedPath, 'utf8') !== this.#stamp();
   }
 
   markChecked(): void {
     if (!this.needsCheck()) return;
-    mkdirSync(dirname(this.checkedPath), { recursive: true });
-    writeAtomically(this.checkedPath, this.stamp());
+    mkdirSync(dirname(this.#checkedPath), { recursive: true });
+    writeAtomically(this.#checkedPath, this.#stamp());
   }
 
-  private stamp(): string {
-    const { ctimeNs, nlink } = statSync(this.folder, { bigint: true });
+  #stamp(): string {
+    const { ctimeNs, nlink } = statSync(this.#folder, { bigint: true });
     return `${ctimeNs} ${nlink} ${statSync(this.path).size}`;
   }
 }

@@ -60,8 +60,9 @@ function selectionOf(docket: DocketPull, plan: PullPlan, mistakes: PipelineError
   const { id, only, known, faulted, gaps, session } = docket;
   const isCertain = !faulted && !session.budget.cutShort;
   if (!only) {
-    if (!known && isCertain)
+    if (!known && isCertain) {
       mistakes.push(unknownTarget({ kind: 'docket', name: id }, session, plan.holdings.folders));
+    }
     return known ? [{ id }] : [];
   }
   const comments = [...only].filter((comment) => isFolder(session.request.layout.commentFolder(id, comment)));

@@ -19,22 +19,22 @@ import { Ledger } from './store/ledger.ts';
 /** Counts the comments that needed work, so that repeating a limited pull makes progress. */
 class Budget {
   cutShort = false;
-  private readonly limit: number;
-  private readonly taken = new Set<string>();
+  readonly #limit: number;
+  readonly #taken = new Set<string>();
 
   constructor(limit: number) {
-    this.limit = limit;
+    this.#limit = limit;
   }
 
   take(comment: string): boolean {
-    if (this.limit === Infinity || this.taken.has(comment)) return true;
-    if (this.taken.size < this.limit) this.taken.add(comment);
+    if (this.#limit === Infinity || this.#taken.has(comment)) return true;
+    if (this.#taken.size < this.#limit) this.#taken.add(comment);
     else this.cutShort = true;
-    return this.taken.has(comment);
+    return this.#taken.has(comment);
   }
 
   giveBack(comment: string): void {
-    this.taken.delete(comment);
+    this.#taken.delete(comment);
   }
 }
 
@@ -52,7 +52,7 @@ export class Session {
   readonly downloads: Downloads | undefined;
   readonly api: ApiClient | undefined;
   readonly federalRegister: FederalRegister | undefined;
-  private readonly services: Service[] = [];
+  readonly #services: Service[] = [];
 
   constructor(request: PullRequest, settings: SourceSettings) {
     const { mirror, downloadsUrl, api, federalRegisterUrl } = settings;
@@ -63,15 +63,16 @@ export class Session {
     this.budget = new Budget(request.limit);
     this.flusher = new Flusher(request.signal);
     if (mirror && 'folder' in mirror) this.mirror = new FolderMirror(mirror.folder, request.signal);
-    else if (mirror)
-      this.mirror = new BucketMirror(this.connect({ name: 'The mirror', url: mirror.url }, 'mirror'));
+    else if (mirror) {
+      this.mirror = new BucketMirror(this.#connect({ name: 'The mirror', url: mirror.url }, 'mirror'));
+    }
     if (downloadsUrl) {
       this.downloads = new Downloads(
-        this.connect({ name: 'The downloads host', url: downloadsUrl }, 'download'),
+        this.#connect({ name: 'The downloads host', url: downloadsUrl }, 'download'),
       );
     }
     if (api) {
-      const service = this.connect(
+      const service = this.#connect(
         { name: 'The API', url: api.url, secretHeaders: { 'x-api-key': api.key } },
         'api',
       );
@@ -83,20 +84,20 @@ export class Session {
     }
     if (federalRegisterUrl) {
       this.federalRegister = new FederalRegister(
-        this.connect({ name: 'The Federal Register', url: federalRegisterUrl }),
+        this.#connect({ name: 'The Federal Register', url: federalRegisterUrl }),
       );
     }
     this.ledger = new Ledger(request.layout, request.signal);
   }
 
-  private connect(
+  #connect(
     options: Pick<ServiceOptions, 'name' | 'url' | 'secretHeaders'>,
     counter?: keyof RequestCounts,
   ): Service {
     const { userAgent, timeoutMs } = this.settings;
     const onRequest = counter && ((): void => void (this.requests[counter] += 1));
     const service = new Service({ ...options, userAgent, timeoutMs, signal: this.request.signal, onRequest });
-    this.services.push(service);
+    this.#services.push(service);
     return service;
   }
 
@@ -106,6 +107,6 @@ export class Session {
 
   close(): void {
     this.ledger.close();
-    for (const service of this.services) service.close();
+    for (const service of this.#services) service.close();
   }
 }

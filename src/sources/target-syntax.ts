@@ -71,8 +71,9 @@ export function parseTarget(typed: string): Target {
 
 function decodeList(bytes: Buffer): string {
   // UTF-16 with no byte order mark has a zero byte beside each Latin letter.
-  if (bytes[0] === 0 || bytes[1] === 0)
+  if (bytes[0] === 0 || bytes[1] === 0) {
     return new TextDecoder(bytes[0] ? 'utf-16le' : 'utf-16be').decode(bytes);
+  }
   try {
     return decodeUnicode(bytes);
   } catch {
@@ -103,8 +104,9 @@ function readTargetList(root: string, file: string): Target[] {
   const lines = text.split(/\r\n|[\r\n]/).map(withoutNoise);
   const targets = lines.flatMap((line, index) => {
     if (!line || HEADING.test(unwrapped(line))) return [];
-    if (line.startsWith('@'))
+    if (line.startsWith('@')) {
       throw refuse(`names another list on line ${index + 1}.`, 'Give each list its own @.');
+    }
     return [parseTarget(line)];
   });
   // No targets would mean every docket, which is not what an empty list asks for.

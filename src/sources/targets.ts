@@ -67,11 +67,11 @@ export class Holdings {
   readonly folders: readonly string[];
   /** The config's `dockets`, which may be rule numbers and links too. */
   readonly configured: readonly Target[];
-  private readonly layout: Layout;
-  private readonly files = new Map<string, DocketFile>();
+  readonly #layout: Layout;
+  readonly #files = new Map<string, DocketFile>();
 
   constructor({ layout, config }: SourceContext) {
-    this.layout = layout;
+    this.#layout = layout;
     this.folders = foldersIn(layout.comments);
     this.configured = config.dockets.map(parseTarget);
   }
@@ -81,19 +81,19 @@ export class Holdings {
     const id = canonicalId(name);
     switch (kind) {
       case 'docket':
-        return this.docketNamed(name);
+        return this.#docketNamed(name);
       case 'comment':
-        return this.commentNamed(name);
+        return this.#commentNamed(name);
       case 'rule':
-        return this.docketsWhere(({ record }) => record.ruleNumbers.map(canonicalId).includes(id));
+        return this.#docketsWhere(({ record }) => record.ruleNumbers.map(canonicalId).includes(id));
       case 'csv':
-        return this.docketsWhere(({ pull }) => pull.exports.includes(exportName(this.layout, name)));
+        return this.#docketsWhere(({ pull }) => pull.exports.includes(exportName(this.#layout, name)));
       case 'document': {
-        const dockets = this.docketsWhere(({ record }) => record.documents.some((held) => held.id === id));
-        return dockets.length > 0 ? dockets : this.commentNamed(name);
+        const dockets = this.#docketsWhere(({ record }) => record.documents.some((held) => held.id === id));
+        return dockets.length > 0 ? dockets : this.#commentNamed(name);
       }
       case 'bare': {
-        const dockets = this.docketNamed(name);
+        const dockets = this.#docketNamed(name);
         return dockets.length > 0 ? dockets : this.select({ kind: 'document', name });
       }
       default:
@@ -104,24 +104,24 @@ export class Holdings {
   hasProposal(number: string): boolean {
     const holds = ({ record }: DocketFile): boolean =>
       record.proposals.some(({ federalRegisterNumber }) => federalRegisterNumber === number);
-    return this.docketsWhere(holds).length > 0;
+    return this.#docketsWhere(holds).length > 0;
   }
 
-  private docketNamed(name: string): SelectedDocket[] {
+  #docketNamed(name: string): SelectedDocket[] {
     const id = matchName(this.folders, name);
     return id ? [{ id }] : [];
   }
 
-  private commentNamed(name: string): SelectedDocket[] {
-    const found = locateComment(this.layout, this.folders, name);
+  #commentNamed(name: string): SelectedDocket[] {
+    const found = locateComment(this.#layout, this.folders, name);
     return found ? [{ id: found.docket, comments: [found.comment] }] : [];
   }
 
-  private docketsWhere(matches: (file: DocketFile) => boolean): SelectedDocket[] {
+  #docketsWhere(matches: (file: DocketFile) => boolean): SelectedDocket[] {
     for (const id of this.folders) {
-      if (!this.files.has(id)) this.files.set(id, readDocketFile(this.layout, id));
+      if (!this.#files.has(id)) this.#files.set(id, readDocketFile(this.#layout, id));
     }
-    return [...this.files].filter(([, file]) => matches(file)).map(([id]) => ({ id }));
+    return [...this.#files].filter(([, file]) => matches(file)).map(([id]) => ({ id }));
   }
 }
 

@@ -15,8 +15,9 @@ function remedyFor(what: string, id: string, { request, api, mirror, federalRegi
     return `${needed} to look it up, or name its docket as docket:<id>.`;
   }
   if (!looksPublished(id)) return `An id looks like CMS-2026-2377${what === 'docket' ? '' : '-0002'}.`;
-  if (what === 'docket' && RULE_SHAPE.test(id))
+  if (what === 'docket' && RULE_SHAPE.test(id)) {
     return `It looks like a rule's number. Try: pipeline build rule:${id}`;
+  }
   if (api) return 'Check the id on regulations.gov.';
   if (request.offline) return 'Check the id, or build without --offline.';
   const why = mirror ? 'The mirror lags behind regulations.gov' : 'The mirror is off';

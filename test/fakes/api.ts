@@ -54,7 +54,7 @@ export class FakeApi extends FakeServer {
   /** Which instant a wall time in autumn's repeated hour is taken for. */
   repeatedHour: 'first' | 'second' = 'second';
   rate = { limit: 1000, remaining: 999 };
-  private readonly items: Record<string, Map<string, Stored>> = {
+  readonly #items: Record<string, Map<string, Stored>> = {
     dockets: new Map(),
     documents: new Map(),
     comments: new Map(),
@@ -65,11 +65,11 @@ export class FakeApi extends FakeServer {
   }
 
   putDocket(id: string, attributes: Attributes = {}) {
-    this.putPlain('dockets', id, { title: `Invented docket ${id}`, ...attributes });
+    this.#putPlain('dockets', id, { title: `Invented docket ${id}`, ...attributes });
   }
 
   putDocument(docket: string, id: string, attributes: Attributes = {}) {
-    this.putPlain('documents', id, {
+    this.#putPlain('documents', id, {
       docketId: docket,
       documentType: 'Proposed Rule',
       title: `Proposal ${id}`,
@@ -85,12 +85,12 @@ export class FakeApi extends FakeServer {
       commentOn: `object-${parent}`,
       objectId: invented.objectId ?? `object-${id}`,
     });
-    this.store('comments', id, detail.data.attributes, detail);
+    this.#store('comments', id, detail.data.attributes, detail);
   }
 
   /** With no withdrawal, and no trace. */
   remove(id: string) {
-    this.items.comments!.delete(`object-${id}`);
+    this.#items.comments!.delete(`object-${id}`);
   }
 
   /** The ids of the comments whose detail was asked for since the last call. */
@@ -100,15 +100,15 @@ export class FakeApi extends FakeServer {
       .toSorted();
   }
 
-  private putPlain(type: string, id: string, given: Attributes) {
+  #putPlain(type: string, id: string, given: Attributes) {
     const attributes = { objectId: `object-${id}`, modifyDate: '2026-07-01T12:00:00Z', ...given };
-    this.store(type, id, attributes, { data: { id, type, attributes } });
+    this.#store(type, id, attributes, { data: { id, type, attributes } });
   }
 
-  private store(type: string, id: string, given: Attributes, detail: unknown) {
+  #store(type: string, id: string, given: Attributes, detail: unknown) {
     const attributes: Attributes = { agencyId: id.split(/[-_]/)[0], ...given };
     const modifiedMs = Date.parse(String(attributes.modifyDate));
-    this.items[type]!.set(String(attributes.objectId), { id, attributes, detail, modifiedMs });
+    this.#items[type]!.set(String(attributes.objectId), { id, attributes, detail, modifiedMs });
   }
 
   protected answer({ url, headers }: Asked): Answer {
@@ -117,8 +117,8 @@ export class FakeApi extends FakeServer {
     const [, type, id] = /^\/v4\/(dockets|documents|comments)(?:\/(.+))?$/.exec(url.pathname) ?? [];
     if (!type) return appError(404, 'Not Found');
     const answer = id
-      ? this.detail(type, decodeURIComponent(id), url.searchParams)
-      : this.list(type, url.searchParams);
+      ? this.#detail(type, decodeURIComponent(id), url.searchParams)
+      : this.#list(type, url.searchParams);
     const rate = {
       'x-ratelimit-limit': String(this.rate.limit),
       'x-ratelimit-remaining': String(this.rate.remaining),
@@ -126,17 +126,17 @@ export class FakeApi extends FakeServer {
     return { ...answer, headers: { ...answer.headers, ...rate } };
   }
 
-  private detail(type: string, id: string, query: URLSearchParams): Answer {
-    const found = this.items[type]!.get(`object-${id}`);
+  #detail(type: string, id: string, query: URLSearchParams): Answer {
+    const found = this.#items[type]!.get(`object-${id}`);
     if (!found) return appError(404, `The ${type.slice(0, -1)} with the specified ID could not be found.`);
-    if (this.items[type]!.has(`twin-${id}`)) {
+    if (this.#items[type]!.has(`twin-${id}`)) {
       return appError(500, 'INTERNAL_SERVER_ERROR', 'Incorrect result size: expected 1, actual 2');
     }
     const { data } = found.detail as Attributes;
     return json(query.get('include') === 'attachments' ? found.detail : { data });
   }
 
-  private easternMs(wall: string): number | undefined {
+  #easternMs(wall: string): number | undefined {
     if (!/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/.test(wall)) return undefined;
     const readings = ['-04:00', '-05:00']
       .map((offset) => Date.parse(wall.replace(' ', 'T') + offset))
@@ -144,15 +144,15 @@ export class FakeApi extends FakeServer {
     return readings.at(this.repeatedHour === 'first' ? 0 : -1);
   }
 
-  private list(type: string, query: URLSearchParams): Answer {
-    let rows = [...this.items[type]!.values()];
+  #list(type: string, query: URLSearchParams): Answer {
+    let rows = [...this.#items[type]!.values()];
     for (const [key, value] of query) {
       const [, name, modifier] = /^filter\[(\w+)\](?:\[(ge|le)\])?$/.exec(key) ?? [];
       if (!name) continue;
       const isOff = type === 'comments' && name === 'docketId' && !this.filtersByDocket;
       if (isOff || !FILTERS[type]?.includes(name)) return appError(400, `Invalid filter field name: ${name}`);
       if (name === 'lastModifiedDate') {
-        const time = this.easternMs(value);
+        const time = this.#easternMs(value);
         if (time === undefined) {
           return appError(
             400,
@@ -163,18 +163,19 @@ export class FakeApi extends FakeServer {
           ({ modifiedMs }) =>
             (modifier === 'le' || modifiedMs >= time) && (modifier === 'ge' || modifiedMs <= time),
         );
-      } else if (name === 'searchTerm')
+      } else if (name === 'searchTerm') {
         rows = rows.filter(({ attributes }) => String(attributes.title).includes(value));
-      else
+      } else {
         rows = rows.filter(
           ({ attributes }) => attributes[name === 'commentOnId' ? 'commentOn' : name] === value,
         );
+      }
     }
-    return this.page(type, this.sorted(rows, query.get('sort')), query);
+    return this.#page(type, this.#sorted(rows, query.get('sort')), query);
   }
 
   /** Rows that the sort leaves equal come in an order that changes from one request to the next. */
-  private sorted(rows: Stored[], sort: string | null): Stored[] {
+  #sorted(rows: Stored[], sort: string | null): Stored[] {
     const turn = this.asked.length % (rows.length || 1);
     const keys = sort?.split(',') ?? [];
     return [...rows.slice(turn), ...rows.slice(0, turn)].sort((a, b) => {
@@ -186,7 +187,7 @@ export class FakeApi extends FakeServer {
     });
   }
 
-  private page(type: string, rows: Stored[], query: URLSearchParams): Answer {
+  #page(type: string, rows: Stored[], query: URLSearchParams): Answer {
     const pageSize = Math.min(Number(query.get('page[size]') ?? 25), this.largestPage);
     const pageNumber = Number(query.get('page[number]') ?? 1);
     if (pageNumber > this.pageCap) {

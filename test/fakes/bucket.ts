@@ -18,11 +18,11 @@ export const s3Error = (status: number, code: string) => xml(`<Error><Code>${cod
 
 export class FakeBucket extends FakeServer {
   pageSize = 1000;
-  private readonly folder: string;
+  readonly #folder: string;
 
   constructor(folder: string) {
     super();
-    this.folder = folder;
+    this.#folder = folder;
   }
 
   /** The names of the objects fetched since the last call, leaving out listings. */
@@ -33,12 +33,12 @@ export class FakeBucket extends FakeServer {
   }
 
   protected answer({ url }: Asked): Answer {
-    if (url.pathname === '/') return this.list(url.searchParams);
-    const path = join(this.folder, decodeURIComponent(url.pathname));
+    if (url.pathname === '/') return this.#list(url.searchParams);
+    const path = join(this.#folder, decodeURIComponent(url.pathname));
     return existsSync(path) ? { body: readFileSync(path) } : s3Error(404, 'NoSuchKey');
   }
 
-  private list(query: URLSearchParams): Answer {
+  #list(query: URLSearchParams): Answer {
     const prefix = query.get('prefix') ?? '';
     // Real tokens hold + / and =, which a client must percent-encode.
     const token = query.get('continuation-token');
@@ -47,14 +47,14 @@ export class FakeBucket extends FakeServer {
     }
     const after = Buffer.from(token?.slice(3) ?? '', 'base64').toString();
     const parent = prefix.replace(/[^/]*$/, '');
-    const names = existsSync(join(this.folder, parent)) ? readdirSync(join(this.folder, parent)) : [];
+    const names = existsSync(join(this.#folder, parent)) ? readdirSync(join(this.#folder, parent)) : [];
     const keys = names
       .map((name) => parent + name)
       .filter((key) => key.startsWith(prefix) && key > after)
       .toSorted();
     const page = keys.slice(0, this.pageSize);
     const contents = page.map((key) => {
-      const bytes = readFileSync(join(this.folder, key));
+      const bytes = readFileSync(join(this.#folder, key));
       const etag = escaped(`"${createHash('md5').update(bytes).digest('hex')}"`);
       return `<Contents><Key>${escaped(key)}</Key><LastModified>2026-08-03T14:05:09.000Z</LastModified><ETag>${etag}</ETag><Size>${bytes.length}</Size></Contents>`;
     });

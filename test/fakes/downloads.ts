@@ -10,10 +10,10 @@ export const BLOCK_PAGE =
 export class FakeDownloads extends FakeServer {
   /** Any other User-Agent is blocked. */
   admits = /./;
-  private readonly files = new Map<string, string | Uint8Array>();
+  readonly #files = new Map<string, string | Uint8Array>();
 
   put(id: string, files: Files = {}) {
-    for (const [name, bytes] of Object.entries(files)) this.files.set(`/${id}/${name}`, bytes);
+    for (const [name, bytes] of Object.entries(files)) this.#files.set(`/${id}/${name}`, bytes);
   }
 
   protected answer({ url, headers }: Asked): Answer {
@@ -24,7 +24,7 @@ export class FakeDownloads extends FakeServer {
         body: BLOCK_PAGE,
       };
     }
-    const body = this.files.get(decodeURIComponent(url.pathname));
+    const body = this.#files.get(decodeURIComponent(url.pathname));
     return body === undefined ? s3Error(403, 'AccessDenied') : { body };
   }
 }

@@ -27,10 +27,10 @@ export interface Published {
 
 export class FakeFederalRegister extends FakeServer {
   largestPage = 1000;
-  private readonly documents = new Map<string, Required<Published>>();
+  readonly #documents = new Map<string, Required<Published>>();
 
   put(document: Published) {
-    this.documents.set(document.document_number, {
+    this.#documents.set(document.document_number, {
       type: 'Proposed Rule',
       publication_date: '2026-07-16',
       html_url: `https://www.federalregister.gov/d/${document.document_number}`,
@@ -44,14 +44,15 @@ export class FakeFederalRegister extends FakeServer {
 
   protected answer({ url }: Asked): Answer {
     if (url.pathname === '/api/v1/agencies.json') return json(AGENCIES);
-    if (!/^\/api\/v1\/documents(\.json)?$/.test(url.pathname))
+    if (!/^\/api\/v1\/documents(\.json)?$/.test(url.pathname)) {
       return json({ status: 404, message: 'Record Not Found' }, 404);
+    }
     const query = url.searchParams;
     const condition = (name: string) => query.get(`conditions${name}`) ?? '';
     const agency = AGENCIES.find(({ slug }) => slug === condition('[agencies][]'));
     if (condition('[agencies][]') && !agency) return json({ errors: { agencies: 'invalid value' } }, 400);
     const term = condition('[term]').replaceAll('"', '').toLowerCase();
-    const hits = [...this.documents.values()].filter(
+    const hits = [...this.#documents.values()].filter(
       (document) =>
         (!agency || document.agency === agency.short_name) &&
         (TYPES[condition('[type][]')] ?? document.type) === document.type &&

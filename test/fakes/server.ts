@@ -31,23 +31,23 @@ export abstract class FakeServer {
   /** Sees each request first, and may answer in the fake's place. */
   intercept: ((asked: Asked) => Answer | undefined | void) | undefined;
 
-  private readonly server = createServer((request, response) => {
-    void this.respond({ url: new URL(this.url + request.url), headers: request.headers }, response);
+  readonly #server = createServer((request, response) => {
+    void this.#respond({ url: new URL(this.url + request.url), headers: request.headers }, response);
   });
 
   protected abstract answer(asked: Asked): Answer;
 
   /** The server never keeps a test's process alive. */
   async start(): Promise<this> {
-    this.server.on('connection', (socket) => socket.unref());
-    await once(this.server.listen(0, '127.0.0.1').unref(), 'listening');
-    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    this.#server.on('connection', (socket) => socket.unref());
+    await once(this.#server.listen(0, '127.0.0.1').unref(), 'listening');
+    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
     return this;
   }
 
   async stop(): Promise<void> {
-    this.server.closeAllConnections();
-    await once(this.server.close(), 'close');
+    this.#server.closeAllConnections();
+    await once(this.#server.close(), 'close');
   }
 
   /** The paths asked for since the last call. */
@@ -55,7 +55,7 @@ export abstract class FakeServer {
     return this.asked.splice(0).map(({ url }) => decodeURIComponent(url.pathname));
   }
 
-  private async respond(asked: Asked, response: ServerResponse): Promise<void> {
+  async #respond(asked: Asked, response: ServerResponse): Promise<void> {
     this.asked.push(asked);
     if (this.delayMs > 0) await sleep(this.delayMs);
     const { status = 200, headers, body = '', mishap } = this.intercept?.(asked) ?? this.answer(asked);

@@ -79,19 +79,19 @@ type Folder = 'docket' | 'documents' | 'comments' | 'comments_attachments';
 
 export class MirrorFolder {
   readonly path: string;
-  private readonly layout: 'bucket' | 'fetch';
+  readonly #layout: 'bucket' | 'fetch';
 
   /** `fetch` is the layout that mirrulations-fetch writes. */
   constructor(path: string, layout: 'bucket' | 'fetch' = 'bucket') {
     this.path = path;
-    this.layout = layout;
+    this.#layout = layout;
     writeFile(join(path, '.keep'), '');
   }
 
   pathOf(docket: string, folder: Folder, name: string) {
     const binary = folder === 'comments_attachments';
     const half = `${binary ? 'binary' : 'text'}-${docket}`;
-    return this.layout === 'bucket'
+    return this.#layout === 'bucket'
       ? join(this.path, 'raw-data', docket.split(/[-_]/)[0]!, docket, half, folder, name)
       : join(this.path, docket, 'raw-data', binary ? half : '', folder, name);
   }
@@ -99,7 +99,7 @@ export class MirrorFolder {
   /** Putting a comment again writes its next numbered version, a minute newer unless told otherwise. */
   put(docket: string, id: string, invented: InventedComment = {}) {
     for (const [name, bytes] of Object.entries(invented.files ?? {})) this.putFile(docket, id, name, bytes);
-    return this.putVersion(docket, 'comments', id, (modifyDate) =>
+    return this.#putVersion(docket, 'comments', id, (modifyDate) =>
       commentDetail(docket, id, { modifyDate, ...invented }),
     );
   }
@@ -109,13 +109,13 @@ export class MirrorFolder {
   }
 
   putDocket(docket: string, attributes: Record<string, unknown>) {
-    return this.putVersion(docket, 'docket', docket, (modifyDate) => ({
+    return this.#putVersion(docket, 'docket', docket, (modifyDate) => ({
       data: { id: docket, type: 'dockets', attributes: { modifyDate, ...attributes } },
     }));
   }
 
   putDocument(docket: string, id: string, attributes: Record<string, unknown>) {
-    return this.putVersion(docket, 'documents', id, (modifyDate) => ({
+    return this.#putVersion(docket, 'documents', id, (modifyDate) => ({
       data: { id, type: 'documents', attributes: { docketId: docket, modifyDate, ...attributes } },
     }));
   }
@@ -125,7 +125,7 @@ export class MirrorFolder {
     return writeFile(this.pathOf(docket, 'comments', name), content);
   }
 
-  private putVersion(docket: string, folder: Folder, id: string, content: (modifyDate: string) => unknown) {
+  #putVersion(docket: string, folder: Folder, id: string, content: (modifyDate: string) => unknown) {
     const pathOf = (version: number) =>
       this.pathOf(docket, folder, `${id}${version ? `(${version})` : ''}.json`);
     let version = 0;

@@ -39,32 +39,32 @@ interface Answer {
 const isSharedId = (complaint: string): boolean => /incorrect result size/i.test(complaint);
 
 export class ApiClient {
-  private readonly service: Service;
-  private readonly pacer: Pacer;
-  private readonly key: string;
+  readonly #service: Service;
+  readonly #pacer: Pacer;
+  readonly #key: string;
 
   constructor(service: Service, pacer: Pacer, key: string) {
-    this.service = service;
-    this.pacer = pacer;
-    this.key = key;
+    this.#service = service;
+    this.#pacer = pacer;
+    this.#key = key;
   }
 
   async list(collection: Collection, query: Query): Promise<Page> {
     const search = new URLSearchParams({ ...query, 'page[size]': String(PAGE_SIZE) }).toString();
-    const { status, json, complaint } = await this.get(`/${collection}?${search.replaceAll('+', '%20')}`);
+    const { status, json, complaint } = await this.#get(`/${collection}?${search.replaceAll('+', '%20')}`);
     if (status === 400) throw new BadQuery(`The API refused a list of ${collection}: ${quoted(complaint)}.`);
     const { data, meta } = objectIn(json);
     const total = objectIn(meta).totalElements;
     if (status !== 200 || !Array.isArray(data) || typeof total !== 'number') {
-      const problem = `The API at ${this.service.origin} did not answer with a list (HTTP ${status}).`;
-      throw this.service.stop(outage(problem, 'Check PIPELINE_API_URL, which ends in /v4.'));
+      const problem = `The API at ${this.#service.origin} did not answer with a list (HTTP ${status}).`;
+      throw this.#service.stop(outage(problem, 'Check PIPELINE_API_URL, which ends in /v4.'));
     }
     return { rows: data.flatMap((row) => readItem(row) ?? []), total };
   }
 
   async detail(collection: Collection, id: string): Promise<Detail> {
     const include = collection === 'comments' ? '?include=attachments' : '';
-    const { status, json, complaint } = await this.get(`/${collection}/${encodeURIComponent(id)}${include}`);
+    const { status, json, complaint } = await this.#get(`/${collection}/${encodeURIComponent(id)}${include}`);
     if (status === 200) return { kind: 'found', response: json };
     // An id that the API finds malformed is a 400.
     if (status === 404 || status === 400) return { kind: 'not-found' };
@@ -72,31 +72,31 @@ export class ApiClient {
     throw new SourceFault(`The API answered HTTP ${status}.`);
   }
 
-  private async get(path: string): Promise<Answer> {
+  async #get(path: string): Promise<Answer> {
     const options = { maxBytes: LARGEST_RESPONSE_BYTES, readsErrors: true };
     for (let waits = 0; waits <= MOST_WAITS_FOR_ONE_REQUEST; waits++) {
-      if (!this.service.isDown) await this.pacer.waitForTurn();
-      const answer = await this.service.get(path, options, (reply) => this.read(reply));
+      if (!this.#service.isDown) await this.#pacer.waitForTurn();
+      const answer = await this.#service.get(path, options, (reply) => this.#read(reply));
       if (answer.status !== 429) return answer;
     }
     const remedy = 'Something else may be using the same key. Run the same command again later.';
-    throw this.service.stop(outage("The API's rate limit has not lifted.", remedy));
+    throw this.#service.stop(outage("The API's rate limit has not lifted.", remedy));
   }
 
-  private async read({ status, headers, body }: Reply): Promise<Answer> {
+  async #read({ status, headers, body }: Reply): Promise<Answer> {
     const json = parseJson(await readBody(body));
     const [error] = objectsIn(objectIn(json).errors);
     const words = [lineIn(error?.title), lineIn(error?.detail)].filter(Boolean).join(': ');
-    const complaint = words.replaceAll(this.key, '<key>');
-    if (status === 429) this.pacer.pause(headers);
-    else this.pacer.observe(headers);
-    if (status === 401 || status === 403) throw this.service.stop(this.refusal(status, json));
+    const complaint = words.replaceAll(this.#key, '<key>');
+    if (status === 429) this.#pacer.pause(headers);
+    else this.#pacer.observe(headers);
+    if (status === 401 || status === 403) throw this.#service.stop(this.#refusal(status, json));
     if (status >= 500 && !isSharedId(complaint)) throw new Passing(`answered HTTP ${status}`);
     if (status === 200 && json === undefined) throw new Passing('answered with something other than JSON');
     return { status, json, complaint };
   }
 
-  private refusal(status: number, json: unknown): SourceFault {
+  #refusal(status: number, json: unknown): SourceFault {
     const code = /^API_KEY_[A-Z]+$/.exec(lineIn(objectIn(objectIn(json).error).code) ?? '')?.[0];
     if (code === undefined) {
       return outage(

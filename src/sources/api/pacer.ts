@@ -22,35 +22,35 @@ function retryAfterMs(header = ''): number {
 }
 
 export class Pacer {
-  private readonly notice: (message: string) => void;
-  private readonly signal: AbortSignal;
-  private gapMs = 0;
-  private lastSentMs = 0;
-  private pausedUntilMs = 0;
-  private hasExplainedPace = false;
+  readonly #notice: (message: string) => void;
+  readonly #signal: AbortSignal;
+  #gapMs = 0;
+  #lastSentMs = 0;
+  #pausedUntilMs = 0;
+  #hasExplainedPace = false;
 
   constructor(notice: (message: string) => void, signal: AbortSignal) {
-    this.notice = notice;
-    this.signal = signal;
+    this.#notice = notice;
+    this.#signal = signal;
   }
 
   async waitForTurn(): Promise<void> {
     for (;;) {
-      const waitMs = Math.max(this.pausedUntilMs, this.lastSentMs + this.gapMs) - Date.now();
+      const waitMs = Math.max(this.#pausedUntilMs, this.#lastSentMs + this.#gapMs) - Date.now();
       if (waitMs <= 0) break;
-      await sleep(waitMs, undefined, { signal: this.signal });
+      await sleep(waitMs, undefined, { signal: this.#signal });
     }
-    this.lastSentMs = Date.now();
+    this.#lastSentMs = Date.now();
   }
 
   observe(headers: IncomingHttpHeaders): void {
     const limit = Number(headers['x-ratelimit-limit']);
     const remaining = Number(headers['x-ratelimit-remaining']);
     if (!(limit > 0 && remaining >= 0)) return;
-    this.gapMs = remaining > limit * RESERVE_SHARE ? 0 : HOUR_MS / limit;
-    if (this.gapMs === 0 || this.hasExplainedPace) return;
-    this.hasExplainedPace = true;
-    this.notice(
+    this.#gapMs = remaining > limit * RESERVE_SHARE ? 0 : HOUR_MS / limit;
+    if (this.#gapMs === 0 || this.#hasExplainedPace) return;
+    this.#hasExplainedPace = true;
+    this.#notice(
       `The API key has ${remaining} of its ${limit} requests an hour left, so the pull slows to that rate. Ctrl-C keeps what is fetched.`,
     );
   }
@@ -59,12 +59,12 @@ export class Pacer {
   pause(headers: IncomingHttpHeaders): void {
     const waitMs = retryAfterMs(headers['retry-after']);
     // Requests that were already in flight get the same answer.
-    if (Date.now() >= this.pausedUntilMs) {
-      this.notice(
+    if (Date.now() >= this.#pausedUntilMs) {
+      this.#notice(
         `The API's rate limit is reached. Waiting ${describeWait(waitMs)}, then resuming. Ctrl-C keeps what is fetched.`,
       );
     }
-    this.pausedUntilMs = Math.max(this.pausedUntilMs, Date.now() + waitMs);
-    this.gapMs = 0;
+    this.#pausedUntilMs = Math.max(this.#pausedUntilMs, Date.now() + waitMs);
+    this.#gapMs = 0;
   }
 }

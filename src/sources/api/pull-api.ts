@@ -30,64 +30,64 @@ interface Glance {
 }
 
 export class ApiPull {
-  private readonly api: ApiClient;
-  private readonly docket: DocketPull;
-  private readonly failed = new Set<string>();
-  private docketItem: Promise<Item | undefined> | undefined;
-  private documentsFault: SourceFault | undefined;
-  private newRows = 0;
+  readonly #api: ApiClient;
+  readonly #docket: DocketPull;
+  readonly #failed = new Set<string>();
+  #docketItem: Promise<Item | undefined> | undefined;
+  #documentsFault: SourceFault | undefined;
+  #newRows = 0;
 
   constructor(api: ApiClient, docket: DocketPull) {
-    this.api = api;
-    this.docket = docket;
+    this.#api = api;
+    this.#docket = docket;
   }
 
   async run(): Promise<void> {
-    const { docket } = this;
+    const docket = this.#docket;
     if (docket.only) {
-      if (docket.record.title === null) await this.describeDocket();
+      if (docket.record.title === null) await this.#describeDocket();
       return docket.eachComment(docket.only, { lanes: LANES }, (id) =>
-        this.fetchDetail(new Visit(docket, id)),
+        this.#fetchDetail(new Visit(docket, id)),
       );
     }
     const isFirst = docket.state.posted === null || docket.session.request.force;
-    const item = isFirst ? await this.describeDocket() : undefined;
-    await this.listDocuments().catch((error: unknown) => {
-      this.documentsFault = this.carryOnAfter(error);
+    const item = isFirst ? await this.#describeDocket() : undefined;
+    await this.#listDocuments().catch((error: unknown) => {
+      this.#documentsFault = this.#carryOnAfter(error);
     });
-    const { walks, glance } = await this.chooseLists();
+    const { walks, glance } = await this.#chooseLists();
     // A filter on a docket that does not exist gives an empty list, which proves nothing.
     if (isFirst && !item && glance.total === 0) return;
     docket.known = docket.contacted = true;
     docket.proof = { posted: glance.total, proven: false };
-    await this.catchUp(walks, glance);
+    await this.#catchUp(walks, glance);
   }
 
   /** A fault in the docket's description must not cost its comments. */
-  private carryOnAfter(error: unknown): SourceFault {
+  #carryOnAfter(error: unknown): SourceFault {
     if (!(error instanceof SourceFault) || error.wholeSource) throw error;
-    this.docket.fail(error);
+    this.#docket.fail(error);
     return error;
   }
 
-  private describeDocket(): Promise<Item | undefined> {
-    this.docketItem ??= this.api.detail('dockets', this.docket.id).then(
+  #describeDocket(): Promise<Item | undefined> {
+    this.#docketItem ??= this.#api.detail('dockets', this.#docket.id).then(
       (detail) => {
         const item = detail.kind === 'found' ? readDetail(detail.response) : undefined;
-        if (item) this.docket.takeTitle(lineIn(item.attributes.title), { replace: true });
+        if (item) this.#docket.takeTitle(lineIn(item.attributes.title), { replace: true });
         return item;
       },
-      (error: unknown) => void this.carryOnAfter(error),
+      (error: unknown) => void this.#carryOnAfter(error),
     );
-    return this.docketItem;
+    return this.#docketItem;
   }
 
   /** On every pull, so that an extension or a new comment period shows. */
-  private async listDocuments(): Promise<void> {
-    const { api, docket } = this;
+  async #listDocuments(): Promise<void> {
+    const docket = this.#docket;
     let news = 0;
     const walk: Walk = {
-      api,
+      api: this.#api,
       collection: 'documents',
       filter: { 'filter[docketId]': docket.id },
       onRow: (row) => (news += Number(docket.takeDocument(documentOf(row), row.modified))),
@@ -97,10 +97,10 @@ export class ApiPull {
   }
 
   /** Comments are on any document, whether or not it has a comment period, or on the docket itself. */
-  private async parentFilters(): Promise<Query[]> {
-    const item = await this.describeDocket();
+  async #parentFilters(): Promise<Query[]> {
+    const item = await this.#describeDocket();
     const objectIds = [
-      ...this.docket.record.documents.map(({ objectId }) => objectId),
+      ...this.#docket.record.documents.map(({ objectId }) => objectId),
       item && objectIdOf(item),
     ];
     return [...new Set(objectIds)].flatMap((objectId) =>
@@ -109,42 +109,46 @@ export class ApiPull {
   }
 
   /** The filter by docket works but is not documented, so it may stop. */
-  private async chooseLists(): Promise<{ walks: Walk[]; glance: Glance }> {
-    const base = { api: this.api, collection: 'comments', onRow: (row: Item) => this.noteRow(row) } as const;
+  async #chooseLists(): Promise<{ walks: Walk[]; glance: Glance }> {
+    const base = {
+      api: this.#api,
+      collection: 'comments',
+      onRow: (row: Item) => this.#noteRow(row),
+    } as const;
     try {
-      const filter = { 'filter[docketId]': this.docket.id };
-      const walks = [{ ...base, filter, splits: () => this.parentFilters() }];
-      return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
+      const filter = { 'filter[docketId]': this.#docket.id };
+      const walks = [{ ...base, filter, splits: () => this.#parentFilters() }];
+      return { walks, glance: await this.#glance(walks, this.#docket.state.watermark) };
     } catch (error) {
       if (!(error instanceof BadQuery)) throw error;
       // Without every document, the sum of their lists would pass for the whole docket.
-      if (this.documentsFault) throw this.documentsFault;
-      const walks = (await this.parentFilters()).map((filter) => ({ ...base, filter }));
-      return { walks, glance: await this.glance(walks, this.docket.state.watermark) };
+      if (this.#documentsFault) throw this.#documentsFault;
+      const walks = (await this.#parentFilters()).map((filter) => ({ ...base, filter }));
+      return { walks, glance: await this.#glance(walks, this.#docket.state.watermark) };
     }
   }
 
-  private noteRow(row: Item): void {
-    const { ledger } = this.docket.session;
+  #noteRow(row: Item): void {
+    const { ledger } = this.#docket.session;
     const listed = { id: row.id, objectId: objectIdOf(row), modified: row.modified ?? UNDATED };
-    if (ledger.markListed(this.docket.id, listed)) this.newRows += 1;
+    if (ledger.markListed(this.#docket.id, listed)) this.#newRows += 1;
   }
 
-  private async glance(walks: readonly Walk[], since: string | null | undefined): Promise<Glance> {
+  async #glance(walks: readonly Walk[], since: string | null | undefined): Promise<Glance> {
     // A mistyped year must not carry the watermark past everything that is still to come.
     const latestMs = Date.now() + OVERLAP_MS;
     const behind: Walk[] = [];
     const times: string[] = [];
     let total = 0;
     for (const walk of walks) {
-      const newRowsBefore = this.newRows;
+      const newRowsBefore = this.#newRows;
       const page = await listNewest(walk);
       const newest =
         page.rows
           .flatMap(({ modified }) => (modified && Date.parse(modified) < latestMs ? modified : []))
           .toSorted()
           .at(-1) ?? '';
-      const hasNews = this.newRows > newRowsBefore || newest > (since ?? '');
+      const hasNews = this.#newRows > newRowsBefore || newest > (since ?? '');
       if (hasNews && page.total > page.rows.length) behind.push(walk);
       if (newest) times.push(newest);
       total += page.total;
@@ -152,8 +156,8 @@ export class ApiPull {
     return { total, newest: times.toSorted().at(-1), behind };
   }
 
-  private async catchUp(walks: readonly Walk[], first: Glance): Promise<void> {
-    const { docket } = this;
+  async #catchUp(walks: readonly Walk[], first: Glance): Promise<void> {
+    const docket = this.#docket;
     const { ledger, budget, request } = docket.session;
     let glance = first;
     let since = docket.state.watermark ?? undefined;
@@ -165,23 +169,23 @@ export class ApiPull {
       const sinceMs = relist || since === undefined ? undefined : Date.parse(since) - OVERLAP_MS;
       for (const walk of relist ? walks : glance.behind) await walkSince(walk, sinceMs);
       hasListedAll ||= relist || (since === undefined && ledger.countListed(docket.id).rows <= glance.total);
-      await this.fetchDetails();
+      await this.#fetchDetails();
       if (budget.cutShort) return;
 
       since = glance.newest;
-      const newRowsBefore = this.newRows;
-      if (docket.session.requests.api > requestsBefore) glance = await this.glance(walks, since);
-      const isQuiet = this.newRows === newRowsBefore && glance.behind.length === 0;
+      const newRowsBefore = this.#newRows;
+      if (docket.session.requests.api > requestsBefore) glance = await this.#glance(walks, since);
+      const isQuiet = this.#newRows === newRowsBefore && glance.behind.length === 0;
       const agrees = ledger.countListed(docket.id).rows === glance.total;
       // Only a listing from the start finds a row that came late, or shows that one is gone.
       relist = isQuiet && !agrees && !hasListedAll;
-      if (isQuiet && !relist) return this.conclude(glance);
+      if (isQuiet && !relist) return this.#conclude(glance);
     }
     docket.session.notice(`${docket.id} is still changing. The next build fetches the rest.`);
   }
 
-  private conclude({ total, newest }: Glance): void {
-    const { docket } = this;
+  #conclude({ total, newest }: Glance): void {
+    const docket = this.#docket;
     const { ledger } = docket.session;
     const { rows, unanswered } = ledger.countListed(docket.id);
     docket.proof = { posted: total, proven: false };
@@ -192,14 +196,14 @@ export class ApiPull {
       throw new SourceFault(problem, remedy);
     }
     docket.gaps.closeAll(({ id, topic }) => topic === 'api' && ledger.listed(docket.id, id) === undefined);
-    if (this.failed.size > 0) return;
+    if (this.#failed.size > 0) return;
     const proven = unanswered === 0;
     if (proven) docket.gaps.close(docket.id, ({ topic }) => topic === 'csv');
     docket.proof = { posted: total, proven, watermark: newest ?? docket.state.watermark };
   }
 
-  private async fetchDetails(): Promise<void> {
-    const { docket } = this;
+  async #fetchDetails(): Promise<void> {
+    const docket = this.#docket;
     const { ledger, request } = docket.session;
     const total = ledger.countListed(docket.id).unanswered;
     // One at a time under a limit, so that the place of a comment that fails can go to the next.
@@ -217,13 +221,13 @@ export class ApiPull {
         return ledger.markAnswered(docket.id, id, modified);
       }
       const isWaiting = !request.force && !isDue(docket.gaps.find(id, 'api')?.retry);
-      if (!isWaiting && !this.failed.has(id)) await this.fetchDetail(visit, modified);
+      if (!isWaiting && !this.#failed.has(id)) await this.#fetchDetail(visit, modified);
     });
   }
 
-  private async fetchDetail(visit: Visit, listed?: string): Promise<void> {
+  async #fetchDetail(visit: Visit, listed?: string): Promise<void> {
     const { id, held } = visit;
-    const { gaps, session } = this.docket;
+    const { gaps, session } = this.#docket;
     const recordGap = (problem: string, lasting: boolean): void => {
       const retry = nextRetry(gaps.find(id, 'api')?.retry, { lasting });
       const reason = `${problem} Later builds try again.`;
@@ -231,7 +235,7 @@ export class ApiPull {
     };
     if (listed && !session.budget.take(id)) return;
     try {
-      const detail = await this.api.detail('comments', id);
+      const detail = await this.#api.detail('comments', id);
       if (detail.kind !== 'found') {
         if (listed || detail.kind === 'shared-id') recordGap(LASTING_REASONS[detail.kind], true);
         return;
@@ -241,7 +245,7 @@ export class ApiPull {
       visit.answered = listed ?? visit.answered;
       if (await visit.settle([copy])) gaps.set(id, 'api', null, undefined);
     } catch (error) {
-      this.failed.add(id);
+      this.#failed.add(id);
       if (error instanceof SourceFault && !error.wholeSource) {
         recordGap(error.problem, false);
         // Or else a comment that always fails would use up the limit of every run.

@@ -84,8 +84,9 @@ export async function walkSince(walk: Walk, sinceMs?: number): Promise<number> {
     if (rows.length >= total) return unreached;
     const last = rows.at(-1)?.modified;
     const span = last === undefined ? undefined : spanAround(Date.parse(last));
-    if (!span || span.next <= cursor)
+    if (!span || span.next <= cursor) {
       throw new SourceFault("The API's list is not in the order that was asked for.");
+    }
     if (span.from > cursor) cursor = span.from;
     else {
       unreached += await drainTie(walk, span);

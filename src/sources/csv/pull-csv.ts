@@ -23,29 +23,31 @@ interface Arrival {
 
 /** One id can stand for two comments. The tracking number tells them apart, and names the second. */
 class SharedIds {
-  private readonly repeated: ReadonlySet<string>;
-  private readonly owners = new Map<string, string>();
-  private readonly digests = new Map<string, string>();
+  readonly #repeated: ReadonlySet<string>;
+  readonly #owners = new Map<string, string>();
+  readonly #digests = new Map<string, string>();
 
   constructor({ repeated }: Survey) {
-    this.repeated = new Set(repeated);
+    this.#repeated = new Set(repeated);
   }
 
   /** Gives nothing for a row that only repeats an earlier one. Throws `BadRow`. */
   folderFor({ docket, id, copy }: Arrival): string | undefined {
-    if (!this.repeated.has(id)) return id;
+    if (!this.#repeated.has(id)) return id;
     const tracking = copy.fields.trackingNumber ?? '';
-    if (!this.owners.get(id))
-      this.owners.set(id, new Visit(docket, id).held?.record.trackingNumber ?? tracking);
+    if (!this.#owners.get(id)) {
+      this.#owners.set(id, new Visit(docket, id).held?.record.trackingNumber ?? tracking);
+    }
     const second = `${id}_${tracking.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '-')}`;
-    const folder = tracking !== this.owners.get(id) && isSafeId(second) ? second : id;
+    const folder = tracking !== this.#owners.get(id) && isSafeId(second) ? second : id;
     const key = `${folder} ${copy.fields.withdrawn}`;
     const digest = sha256Of(JSON.stringify(copy.fields));
-    const earlier = this.digests.get(key);
+    const earlier = this.#digests.get(key);
     if (earlier === digest) return undefined;
-    if (earlier)
+    if (earlier) {
       throw new BadRow(`differs from an earlier row for ${id}, and no Tracking Number tells them apart`);
-    this.digests.set(key, digest);
+    }
+    this.#digests.set(key, digest);
     return folder;
   }
 }
@@ -53,19 +55,19 @@ class SharedIds {
 class ExportReader {
   readonly problems: string[] = [];
   badRows = 0;
-  private readonly survey: Survey;
-  private readonly dockets: ReadonlyMap<string, DocketPull>;
+  readonly #survey: Survey;
+  readonly #dockets: ReadonlyMap<string, DocketPull>;
 
   constructor(survey: Survey, dockets: readonly DocketPull[]) {
-    this.survey = survey;
-    this.dockets = new Map(dockets.map((docket) => [docket.id, docket]));
+    this.#survey = survey;
+    this.#dockets = new Map(dockets.map((docket) => [docket.id, docket]));
   }
 
   async *comments(signal: AbortSignal): AsyncGenerator<Arrival> {
-    const sharedIds = new SharedIds(this.survey);
-    for await (const row of readRows(this.survey.table, signal)) {
+    const sharedIds = new SharedIds(this.#survey);
+    for await (const row of readRows(this.#survey.table, signal)) {
       try {
-        const arrival = this.read(row);
+        const arrival = this.#read(row);
         const id = arrival && sharedIds.folderFor(arrival);
         if (arrival && id && (arrival.docket.only?.has(id) ?? true)) yield { ...arrival, id };
       } catch (error) {
@@ -75,10 +77,10 @@ class ExportReader {
     }
   }
 
-  private read(row: Row): Arrival | undefined {
-    const { table, order, exported, saved } = this.survey;
+  #read(row: Row): Arrival | undefined {
+    const { table, order, exported, saved } = this.#survey;
     const item = identify(row);
-    const docket = item && this.dockets.get(item.docket);
+    const docket = item && this.#dockets.get(item.docket);
     if (!item || !docket) return undefined;
     docket.takeTitle(row.cell('docketTitle'), { replace: false });
     if (item.isComment) {
@@ -104,8 +106,9 @@ function reportBadRows(
   const count = badRows === 1 ? '1 row was' : `${badRows} rows were`;
   const reason = `In ${name}, ${count} not stored: ${problems.join('; ')}${more}. Download it again, or correct it.`;
   if (badRows > 0) session.notice(reason);
-  for (const { id, gaps } of dockets)
+  for (const { id, gaps } of dockets) {
     gaps.set(id, 'csv', name, badRows > 0 ? { status: 'failed', reason } : undefined);
+  }
 }
 
 export async function pullFromExport(

@@ -34,12 +34,12 @@ export interface Survey {
 }
 
 class DateEvidence {
-  private readonly examples = new Map<DayOrder | 'either', string>();
-  private readonly newest = new Map<DayOrder, string>();
-  private readonly now: string;
+  readonly #examples = new Map<DayOrder | 'either', string>();
+  readonly #newest = new Map<DayOrder, string>();
+  readonly #now: string;
 
   constructor(now: string) {
-    this.now = now;
+    this.#now = now;
   }
 
   observe(row: Row): void {
@@ -47,20 +47,21 @@ class DateEvidence {
       const text = row.cell(column) ?? '';
       const shown = orderShownBy(text);
       const order = shown === 'either' && isOldSite(row) ? undefined : shown;
-      if (order && !this.examples.has(order))
-        this.examples.set(order, `${quoted(text)} in row ${row.number}`);
+      if (order && !this.#examples.has(order)) {
+        this.#examples.set(order, `${quoted(text)} in row ${row.number}`);
+      }
     }
     for (const order of ORDERS) {
       // A mistyped year must not make this the newest export for ever.
       const posted = readInstant(row.cell('posted') ?? '', order) ?? '';
-      if (posted > (this.newest.get(order) ?? '') && posted <= this.now) this.newest.set(order, posted);
+      if (posted > (this.#newest.get(order) ?? '') && posted <= this.#now) this.#newest.set(order, posted);
     }
   }
 
   conclude(name: string): Pick<Survey, 'order' | 'exported'> {
     const remedy = 'Use the file as it was downloaded, or save its dates as YYYY-MM-DD.';
     const [monthFirst, dayFirst, either] = [...ORDERS, 'either' as const].map((order) =>
-      this.examples.get(order),
+      this.#examples.get(order),
     );
     if (monthFirst && dayFirst) {
       throw badExport(name, `has dates both ways round: ${monthFirst}, and ${dayFirst}.`, remedy);
@@ -69,7 +70,7 @@ class DateEvidence {
       throw badExport(name, `has dates that could be day first or month first, such as ${either}.`, remedy);
     }
     const order = dayFirst ? 'day-first' : 'month-first';
-    return { order, exported: this.newest.get(order) };
+    return { order, exported: this.#newest.get(order) };
   }
 }
 
@@ -126,8 +127,9 @@ export async function surveyExport(session: Session, typedPath: string): Promise
   if (known?.stamp === stamp && !request.force) return known;
 
   const table = await openTable(path, name, request.signal);
-  if (table.encoding === 'windows-1252')
+  if (table.encoding === 'windows-1252') {
     session.notice(`${name} is not UTF-8, so it is read as Windows-1252.`);
+  }
   const survey = { ...(await readSurvey(table, session)), stamp, saved: utcInstant(stat.mtimeMs) };
   ledger.setNote(SURVEYS, path, JSON.stringify(survey));
   return survey;

@@ -72,8 +72,9 @@ async function detectEncoding(path: string, head: Buffer, signal: AbortSignal): 
 async function isValidUtf8(path: string, signal: AbortSignal): Promise<boolean> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
-    for await (const chunk of createReadStream(path, { signal }))
+    for await (const chunk of createReadStream(path, { signal })) {
       decoder.decode(chunk as Buffer, { stream: true });
+    }
     return true;
   } catch {
     return false;
@@ -125,10 +126,11 @@ async function* rawRows(
     skip_records_with_error: true,
     on_skip: (error) => {
       if (error?.code === 'CSV_QUOTE_NOT_CLOSED') endsInQuotes = true;
-      else
+      else {
         parser.destroy(
           badExport(name, `has a stray quote near line ${parser.info.lines}.`, 'Download it again.'),
         );
+      }
       return undefined;
     },
   });

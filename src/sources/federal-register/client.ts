@@ -60,22 +60,22 @@ const words = (text: string): string =>
     .trim()} `;
 
 export class FederalRegister {
-  private readonly service: Service;
+  readonly #service: Service;
 
   constructor(service: Service) {
-    this.service = service;
+    this.#service = service;
   }
 
   /** The search also returns near matches, such as CMS-1848-P2 for CMS-1848-P. */
   async findRule(ruleNumber: string): Promise<Publication[]> {
-    const found = await this.search({ 'conditions[docket_id]': ruleNumber });
+    const found = await this.#search({ 'conditions[docket_id]': ruleNumber });
     return found.filter(({ ruleNumbers }) => ruleNumbers.includes(ruleNumber));
   }
 
   /** The search covers the full text, so the title is checked here. */
   async findProposals({ agency, title, since, until }: DiscoverQuery): Promise<Publication[]> {
-    const found = await this.search({
-      'conditions[agencies][]': await this.slugOf(agency),
+    const found = await this.#search({
+      'conditions[agencies][]': await this.#slugOf(agency),
       'conditions[type][]': 'PRORULE',
       'conditions[term]': `"${title.replaceAll('"', ' ')}"`,
       ...(since && { 'conditions[publication_date][gte]': since }),
@@ -86,10 +86,10 @@ export class FederalRegister {
     );
   }
 
-  private async slugOf(agency: string): Promise<string> {
+  async #slugOf(agency: string): Promise<string> {
     const known = AGENCY_SLUGS[canonicalId(agency)] ?? /^[a-z]+(-[a-z]+)+$/.exec(agency)?.[0];
     if (known) return known;
-    const match = objectsIn(await this.getJson('/api/v1/agencies.json')).find(({ short_name, name }) =>
+    const match = objectsIn(await this.#getJson('/api/v1/agencies.json')).find(({ short_name, name }) =>
       [short_name, name].some((label) => canonicalId(lineIn(label) ?? '') === canonicalId(agency)),
     );
     const slug = lineIn(match?.slug);
@@ -100,17 +100,17 @@ export class FederalRegister {
     );
   }
 
-  private async search(conditions: Readonly<Record<string, string>>): Promise<Publication[]> {
+  async #search(conditions: Readonly<Record<string, string>>): Promise<Publication[]> {
     const query = new URLSearchParams({ ...conditions, order: 'oldest', per_page: String(PER_PAGE) });
     for (const field of FIELDS.split(' ')) query.append('fields[]', field);
     const found: Publication[] = [];
     let path = `/api/v1/documents.json?${query.toString()}`;
     for (let page = 1; page <= MOST_PAGES; page++) {
-      const { results, next_page_url: link } = objectIn(await this.getJson(path));
+      const { results, next_page_url: link } = objectIn(await this.#getJson(path));
       found.push(...objectsIn(results).map(readPublication));
-      if (typeof link !== 'string' || !URL.canParse(link, this.service.origin)) return found;
+      if (typeof link !== 'string' || !URL.canParse(link, this.#service.origin)) return found;
       // The link names the public site even when another address is in use.
-      const { pathname, search } = new URL(link, this.service.origin);
+      const { pathname, search } = new URL(link, this.#service.origin);
       path = pathname + search;
     }
     throw outage(
@@ -119,8 +119,8 @@ export class FederalRegister {
     );
   }
 
-  private getJson(path: string): Promise<unknown> {
-    return this.service.get(path, { maxBytes: LARGEST_RESPONSE_BYTES }, async ({ status, body }) => {
+  #getJson(path: string): Promise<unknown> {
+    return this.#service.get(path, { maxBytes: LARGEST_RESPONSE_BYTES }, async ({ status, body }) => {
       const json = parseJson(await readBody(body));
       if (status === 200 && json !== undefined) return json;
       if (status === 400) {

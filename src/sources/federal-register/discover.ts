@@ -82,8 +82,9 @@ export async function discover(
   holdings: Holdings,
 ): Promise<RuleDocket[]> {
   const proposals = await session.federalRegister?.findProposals(query);
-  if (proposals?.length === 0)
+  if (proposals?.length === 0) {
     session.notice(`No ${query.agency} proposal has "${query.title}" in its title.`);
+  }
   const found: RuleDocket[] = [];
   for (const proposal of proposals ?? []) {
     const { federalRegisterNumber, ruleNumbers } = proposal;

@@ -60,31 +60,31 @@ export async function readBody(body: AsyncIterable<Uint8Array>): Promise<Buffer>
 
 export class Service {
   readonly origin: string;
-  private readonly options: ServiceOptions;
-  private readonly agents = {
+  readonly #options: ServiceOptions;
+  readonly #agents = {
     http: new http.Agent({ keepAlive: true }),
     https: new https.Agent({ keepAlive: true }),
   };
-  private outage: SourceFault | undefined;
-  private failuresInARow = 0;
+  #outage: SourceFault | undefined;
+  #failuresInARow = 0;
 
   constructor(options: ServiceOptions) {
-    this.options = options;
+    this.#options = options;
     this.origin = new URL(options.url).origin;
   }
 
   get isDown(): boolean {
-    return this.outage !== undefined;
+    return this.#outage !== undefined;
   }
 
   /** Every later request fails at once with the same fault. */
   stop(fault: SourceFault): SourceFault {
-    this.outage ??= fault;
-    return this.outage;
+    this.#outage ??= fault;
+    return this.#outage;
   }
 
   close(): void {
-    for (const agent of Object.values(this.agents)) agent.destroy();
+    for (const agent of Object.values(this.#agents)) agent.destroy();
   }
 
   /** `read` runs again for each try, since a transfer can break halfway. Throws `SourceFault`. */
@@ -93,74 +93,74 @@ export class Service {
     options: GetOptions,
     read: (reply: Reply) => Promise<Result>,
   ): Promise<Result> {
-    const { signal } = this.options;
+    const { signal } = this.#options;
     for (let attempt = 0; ; attempt++) {
       signal.throwIfAborted();
-      if (this.outage) throw this.outage;
+      if (this.#outage) throw this.#outage;
       try {
-        const result = await this.follow(new URL(this.options.url + path), options, read);
-        this.failuresInARow = 0;
+        const result = await this.#follow(new URL(this.#options.url + path), options, read);
+        this.#failuresInARow = 0;
         return result;
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof Passing)) throw error;
         const delayMs = RETRY_DELAYS_MS[attempt];
         // A try that timed out has had its wait already, so it gets one more and not three.
-        if (delayMs === undefined || (error.code === TIMED_OUT && attempt > 0)) throw this.giveUp(error);
+        if (delayMs === undefined || (error.code === TIMED_OUT && attempt > 0)) throw this.#giveUp(error);
         await sleep(delayMs, undefined, { signal });
       }
     }
   }
 
-  private giveUp({ message, code }: Passing): SourceFault {
-    const { name } = this.options;
+  #giveUp({ message, code }: Passing): SourceFault {
+    const { name } = this.#options;
     if (UNREACHABLE.test(code)) {
       const remedy = 'Check the network and the address, or use --offline to build what is held.';
       return this.stop(outage(`${name} at ${this.origin} cannot be reached (${code}).`, remedy));
     }
-    this.failuresInARow += code === TIMED_OUT ? FAILURES_IN_A_TIMEOUT : 1;
-    if (this.failuresInARow < FAILURES_BEFORE_STOPPING) return new SourceFault(`${name} ${message}.`);
+    this.#failuresInARow += code === TIMED_OUT ? FAILURES_IN_A_TIMEOUT : 1;
+    if (this.#failuresInARow < FAILURES_BEFORE_STOPPING) return new SourceFault(`${name} ${message}.`);
     return this.stop(outage(`${name} keeps failing: it ${message}.`, 'Run the same command again later.'));
   }
 
-  private async follow<Result>(
+  async #follow<Result>(
     start: URL,
     { maxBytes, readsErrors }: GetOptions,
     read: (reply: Reply) => Promise<Result>,
   ): Promise<Result> {
     let url = start;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const response = await this.send(url);
+      const response = await this.#send(url);
       const { statusCode: status = 0, headers } = response;
       try {
-        if (status >= 300 && status < 400 && headers.location) url = this.redirected(url, headers.location);
+        if (status >= 300 && status < 400 && headers.location) url = this.#redirected(url, headers.location);
         else if (!readsErrors && (status >= 500 || status === 429 || status === 408)) {
           throw new Passing(`answered HTTP ${status}`);
-        } else return await read({ status, headers, body: this.limited(response, maxBytes) });
+        } else return await read({ status, headers, body: this.#limited(response, maxBytes) });
       } finally {
         if (!response.readableEnded) response.destroy();
       }
     }
-    throw new SourceFault(`${this.options.name} redirects in a loop.`);
+    throw new SourceFault(`${this.#options.name} redirects in a loop.`);
   }
 
-  private redirected(from: URL, location: string): URL {
+  #redirected(from: URL, location: string): URL {
     const to = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
     if (to?.protocol === 'https:' || (to?.protocol === 'http:' && from.protocol === 'http:')) return to;
-    throw new SourceFault(`${this.options.name} redirects to an address that is not secure.`);
+    throw new SourceFault(`${this.#options.name} redirects to an address that is not secure.`);
   }
 
-  private async send(url: URL): Promise<IncomingMessage> {
-    const { userAgent, secretHeaders, timeoutMs, signal, onRequest } = this.options;
+  async #send(url: URL): Promise<IncomingMessage> {
+    const { userAgent, secretHeaders, timeoutMs, signal, onRequest } = this.#options;
     const headers = { 'user-agent': userAgent, ...(url.origin === this.origin && secretHeaders) };
     const request =
       url.protocol === 'https:'
-        ? https.get(url, { headers, signal, agent: this.agents.https })
-        : http.get(url, { headers, signal, agent: this.agents.http });
+        ? https.get(url, { headers, signal, agent: this.#agents.https })
+        : http.get(url, { headers, signal, agent: this.#agents.http });
     onRequest?.();
     // Once the response has begun, the same failure is met while its body is read.
     request.on('error', () => {});
-    const timer = setTimeout(() => request.destroy(this.timedOut()), timeoutMs);
+    const timer = setTimeout(() => request.destroy(this.#timedOut()), timeoutMs);
     try {
       const [response] = (await once(request, 'response')) as [IncomingMessage];
       return response;
@@ -171,16 +171,16 @@ export class Service {
     }
   }
 
-  private async *limited(response: IncomingMessage, maxBytes: number): AsyncGenerator<Uint8Array> {
-    const { name, timeoutMs } = this.options;
+  async *#limited(response: IncomingMessage, maxBytes: number): AsyncGenerator<Uint8Array> {
+    const { name, timeoutMs } = this.#options;
     const startedMs = Date.now();
-    const timer = setTimeout(() => response.destroy(this.timedOut()), timeoutMs);
+    const timer = setTimeout(() => response.destroy(this.#timedOut()), timeoutMs);
     let bytes = 0;
     try {
       for await (const chunk of response as AsyncIterable<Buffer>) {
         bytes += chunk.length;
         if (bytes > maxBytes) throw new SourceFault(`${name} sent more than the ${maxBytes} bytes allowed.`);
-        if (Date.now() - startedMs > 2 * timeoutMs + bytes / SLOWEST_BYTES_PER_MS) throw this.timedOut();
+        if (Date.now() - startedMs > 2 * timeoutMs + bytes / SLOWEST_BYTES_PER_MS) throw this.#timedOut();
         yield chunk;
         timer.refresh();
       }
@@ -191,8 +191,8 @@ export class Service {
     }
   }
 
-  private timedOut(): Passing {
-    return new Passing(`did not answer within ${this.options.timeoutMs / 1000} s`, TIMED_OUT);
+  #timedOut(): Passing {
+    return new Passing(`did not answer within ${this.#options.timeoutMs / 1000} s`, TIMED_OUT);
   }
 }
 

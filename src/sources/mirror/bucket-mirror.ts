@@ -51,10 +51,10 @@ export class BucketMirror implements Mirror {
   readonly isRemote = true;
   /** Objects are small and far away, so the time goes in round trips. S3 allows 5,500 reads a second. */
   readonly lanes = 96;
-  private readonly service: Service;
+  readonly #service: Service;
 
   constructor(service: Service) {
-    this.service = service;
+    this.#service = service;
   }
 
   async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
@@ -62,7 +62,7 @@ export class BucketMirror implements Mirror {
     const tokens = new Set<string>();
     let resume = '';
     for (;;) {
-      const { contents, page } = await this.listPage(
+      const { contents, page } = await this.#listPage(
         `prefix=${encodeURIComponent(parent + prefix)}${resume}`,
       );
       yield contents.flatMap(({ Key = '', Size, ETag, LastModified }) => {
@@ -85,21 +85,22 @@ export class BucketMirror implements Mirror {
     consume: (chunks: Chunks) => Promise<Result>,
   ): Promise<Result> {
     const path = `/${folderKey(docket, object.folder)}/${encodeURIComponent(object.name)}`;
-    return this.service.get(path, { maxBytes: object.size + SLACK_BYTES }, ({ status, body }) => {
-      if (status !== 200)
+    return this.#service.get(path, { maxBytes: object.size + SLACK_BYTES }, ({ status, body }) => {
+      if (status !== 200) {
         throw new SourceFault(`The mirror answered HTTP ${status} for an object that it lists.`);
+      }
       return consume(body);
     });
   }
 
-  private listPage(query: string): Promise<Listing> {
+  #listPage(query: string): Promise<Listing> {
     const options = { maxBytes: LARGEST_LISTING_BYTES };
-    return this.service.get(`/?list-type=2&${query}`, options, async ({ status, body }) => {
+    return this.#service.get(`/?list-type=2&${query}`, options, async ({ status, body }) => {
       const listing = status === 200 && parseListing((await readBody(body)).toString());
       if (listing) return listing;
-      throw this.service.stop(
+      throw this.#service.stop(
         outage(
-          `The mirror at ${this.service.origin} did not answer with a bucket listing (HTTP ${status}).`,
+          `The mirror at ${this.#service.origin} did not answer with a bucket listing (HTTP ${status}).`,
           'Check that PIPELINE_MIRROR is the address of a public S3 bucket, or set it to "off".',
         ),
       );

@@ -16,9 +16,9 @@ export class FolderMirror implements Mirror {
   readonly isRemote = false;
   /** Copying never waits, but a file that the mirror lacks is downloaded. */
   readonly lanes = 8;
-  private readonly root: string;
-  private readonly signal: AbortSignal;
-  private readonly located = new Map<string, string | undefined>();
+  readonly #root: string;
+  readonly #signal: AbortSignal;
+  readonly #located = new Map<string, string | undefined>();
 
   constructor(root: string, signal: AbortSignal) {
     if (!isFolder(root)) {
@@ -27,12 +27,12 @@ export class FolderMirror implements Mirror {
         'Set PIPELINE_MIRROR, or sources.mirror in the config, to a folder, a URL or "off".',
       );
     }
-    this.root = root;
-    this.signal = signal;
+    this.#root = root;
+    this.#signal = signal;
   }
 
   async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
-    const path = this.locate(docket, folder);
+    const path = this.#locate(docket, folder);
     if (!path) return;
     const directory = opendirSync(path, { bufferSize: BATCH_OBJECTS });
     let batch: ListedObject[] = [];
@@ -50,7 +50,7 @@ export class FolderMirror implements Mirror {
         if (batch.length < BATCH_OBJECTS) continue;
         yield batch;
         batch = [];
-        await shareEventLoop(this.signal);
+        await shareEventLoop(this.#signal);
       }
     } finally {
       directory.closeSync();
@@ -64,11 +64,11 @@ export class FolderMirror implements Mirror {
     consume: (chunks: Chunks) => Promise<Result>,
   ): Promise<Result> {
     return consume(
-      this.chunks(join(this.locate(docket, object.folder) ?? this.root, object.name), object.size),
+      this.#chunks(join(this.#locate(docket, object.folder) ?? this.#root, object.name), object.size),
     );
   }
 
-  private async *chunks(path: string, expectedBytes: number): AsyncGenerator<Uint8Array> {
+  async *#chunks(path: string, expectedBytes: number): AsyncGenerator<Uint8Array> {
     const descriptor = openSync(path, 'r');
     try {
       for (let total = 0; ;) {
@@ -79,7 +79,7 @@ export class FolderMirror implements Mirror {
         yield buffer.subarray(0, bytes);
         total += bytes;
         if (total > expectedBytes) return;
-        await shareEventLoop(this.signal);
+        await shareEventLoop(this.#signal);
       }
     } finally {
       closeSync(descriptor);
@@ -87,18 +87,18 @@ export class FolderMirror implements Mirror {
   }
 
   /** People point at any level of either layout, down to the docket's own folder. */
-  private locate(docket: string, folder: MirrorFolderName): string | undefined {
+  #locate(docket: string, folder: MirrorFolderName): string | undefined {
     const key = folderKey(docket, folder);
-    if (!this.located.has(key)) {
+    if (!this.#located.has(key)) {
       const levels = key.split('/');
       const fetched = ['raw-data', ...levels.slice(folder === 'comments_attachments' ? -2 : -1)];
       const candidates = [
         ...[0, 1, 2, 3].map((skipped) => levels.slice(skipped)),
         [docket, ...fetched],
-        ...(basename(this.root) === docket ? [fetched] : []),
+        ...(basename(this.#root) === docket ? [fetched] : []),
       ];
-      this.located.set(key, candidates.map((parts) => join(this.root, ...parts)).find(isFolder));
+      this.#located.set(key, candidates.map((parts) => join(this.#root, ...parts)).find(isFolder));
     }
-    return this.located.get(key);
+    return this.#located.get(key);
   }
 }

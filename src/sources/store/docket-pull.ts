@@ -40,17 +40,17 @@ export class DocketPull {
   /** What the API has shown, to be recorded once the files that it covers are flushed. */
   proof: Partial<Pick<PullState, 'watermark' | 'posted' | 'proven'>> = {};
 
-  private title: string | null;
-  private readonly ruleNumbers: Set<string>;
-  private readonly documents: Map<string, DocketDocument>;
-  private readonly documentsModified: Map<string, string>;
-  private readonly proposals: Map<string, Proposal>;
-  private readonly saved: string;
-  private readonly onceSaved: (() => void)[] = [];
-  private hasFolder: boolean;
-  private added = 0;
-  private changed = false;
-  private reportedMs = 0;
+  #title: string | null;
+  readonly #ruleNumbers: Set<string>;
+  readonly #documents: Map<string, DocketDocument>;
+  readonly #documentsModified: Map<string, string>;
+  readonly #proposals: Map<string, Proposal>;
+  readonly #saved: string;
+  readonly #onceSaved: (() => void)[] = [];
+  #hasFolder: boolean;
+  #added = 0;
+  #changed = false;
+  #reportedMs = 0;
 
   constructor(session: Session, { id, comments }: SelectedDocket) {
     const { layout } = session.request;
@@ -63,16 +63,16 @@ export class DocketPull {
     this.roster = new Roster(layout, id);
     this.hadRoster = this.roster.exists();
     this.state = file.pull;
-    this.known = this.hasFolder = isFolder(layout.docketFolder(id));
-    this.title = record.title;
-    this.ruleNumbers = new Set(record.ruleNumbers);
-    this.documents = new Map(record.documents.map((document) => [document.id, document]));
-    this.documentsModified = new Map(Object.entries(file.pull.documentsModified));
-    this.proposals = new Map(record.proposals.map((proposal) => [proposal.federalRegisterNumber, proposal]));
-    this.saved = formatDocketFile(file);
-    if (this.hadRoster)
+    this.known = this.#hasFolder = isFolder(layout.docketFolder(id));
+    this.#title = record.title;
+    this.#ruleNumbers = new Set(record.ruleNumbers);
+    this.#documents = new Map(record.documents.map((document) => [document.id, document]));
+    this.#documentsModified = new Map(Object.entries(file.pull.documentsModified));
+    this.#proposals = new Map(record.proposals.map((proposal) => [proposal.federalRegisterNumber, proposal]));
+    this.#saved = formatDocketFile(file);
+    if (this.hadRoster) {
       session.ledger.recoverGaps(id, { fileIsLost: !existsSync(docketFilePath(layout, id)) });
-    else session.ledger.forget(id);
+    } else session.ledger.forget(id);
   }
 
   get record(): DocketRecord {
@@ -80,41 +80,41 @@ export class DocketPull {
       [...map].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, value]) => value);
     return {
       id: this.id,
-      title: this.title,
-      ruleNumbers: [...this.ruleNumbers].toSorted(),
-      documents: sorted(this.documents),
-      proposals: sorted(this.proposals),
+      title: this.#title,
+      ruleNumbers: [...this.#ruleNumbers].toSorted(),
+      documents: sorted(this.#documents),
+      proposals: sorted(this.#proposals),
     };
   }
 
   /** Whether a source brought anything, or might have over the network. */
   get hasNews(): boolean {
-    return this.known && (this.changed || this.contacted);
+    return this.known && (this.#changed || this.contacted);
   }
 
   takeTitle(title: string | null | undefined, { replace }: { readonly replace: boolean }): void {
     this.known ||= replace;
-    if (title && (replace || !this.title)) this.title = title;
+    if (title && (replace || !this.#title)) this.#title = title;
   }
 
   /** A copy that is older, or undated beside a dated one, only fills in blanks. Says whether it was news. */
   takeDocument(document: DocketDocument, modified: string | undefined): boolean {
     this.known = true;
-    const held = this.documents.get(document.id);
-    const heldModified = this.documentsModified.get(document.id);
+    const held = this.#documents.get(document.id);
+    const heldModified = this.#documentsModified.get(document.id);
     const isNewer = (modified ?? '') > (heldModified ?? '');
     const wins = isNewer || (!heldModified && (document.commentEnd ?? '') > (held?.commentEnd ?? ''));
     const [weaker, stronger] = wins ? [held, document] : [document, held];
     const given = Object.entries(stronger ?? {}).filter(([, value]) => value !== null);
-    this.documents.set(document.id, { ...document, ...weaker, ...Object.fromEntries(given) });
-    if (isNewer && modified) this.documentsModified.set(document.id, modified);
+    this.#documents.set(document.id, { ...document, ...weaker, ...Object.fromEntries(given) });
+    if (isNewer && modified) this.#documentsModified.set(document.id, modified);
     return isNewer || !held;
   }
 
   takeRule(ruleNumbers: readonly string[], proposal?: Proposal): void {
     this.known = true;
-    for (const number of ruleNumbers) this.ruleNumbers.add(number);
-    if (proposal) this.proposals.set(proposal.federalRegisterNumber, proposal);
+    for (const number of ruleNumbers) this.#ruleNumbers.add(number);
+    if (proposal) this.#proposals.set(proposal.federalRegisterNumber, proposal);
   }
 
   takeExport(name: string): void {
@@ -123,19 +123,20 @@ export class DocketPull {
   }
 
   makeFolder(): void {
-    if (!this.hasFolder) mkdirSync(this.session.request.layout.docketFolder(this.id), { recursive: true });
-    this.known = this.hasFolder = true;
+    if (!this.#hasFolder) mkdirSync(this.session.request.layout.docketFolder(this.id), { recursive: true });
+    this.known = this.#hasFolder = true;
   }
 
   noteChange(comment: string, change: CommentChange): void {
-    this.changed = true;
-    if (change === 'added') this.added += 1;
+    this.#changed = true;
+    if (change === 'added') this.#added += 1;
     this.session.request.noteChange(this.id, comment, change);
   }
 
   noteAgencyChange(instant: string | null | undefined): void {
-    if (instant && instant > (this.state.newestChange ?? ''))
+    if (instant && instant > (this.state.newestChange ?? '')) {
       this.state = { ...this.state, newestChange: instant };
+    }
   }
 
   /** Records a fault of a source or of one folder. Anything else is thrown on. */
@@ -178,14 +179,14 @@ export class DocketPull {
   }
 
   reportProgress(done: number, total: number): void {
-    if (done > total || (done < total && Date.now() - this.reportedMs < PROGRESS_EVERY_MS)) return;
-    this.reportedMs = Date.now();
+    if (done > total || (done < total && Date.now() - this.#reportedMs < PROGRESS_EVERY_MS)) return;
+    this.#reportedMs = Date.now();
     this.session.request.report({ kind: 'pulling', docket: this.id, done, total });
   }
 
   /** For a note in the ledger that is true only once `docket.json` holds what it covers. */
   afterSaving(action: () => void): void {
-    this.onceSaved.push(action);
+    this.#onceSaved.push(action);
   }
 
   /** Writes nothing when nothing differs. The watermark moves only after a flush. */
@@ -199,20 +200,21 @@ export class DocketPull {
     const pull: PullState = {
       ...this.state,
       ...proof,
-      proven: (proof.proven ?? (this.state.proven && !this.changed)) && !lacksComment,
-      ...(this.hasNews && { lastPullAt: now, lastPullNew: this.added }),
-      ...(this.changed && { lastChangeAt: now }),
+      proven: (proof.proven ?? (this.state.proven && !this.#changed)) && !lacksComment,
+      ...(this.hasNews && { lastPullAt: now, lastPullNew: this.#added }),
+      ...(this.#changed && { lastChangeAt: now }),
       wantedFiles: Math.max(ledger.wantedFiles(this.id), whole ? 0 : this.state.wantedFiles),
       documentsModified: Object.fromEntries(
-        [...this.documentsModified].toSorted(([a], [b]) => (a < b ? -1 : 1)),
+        [...this.#documentsModified].toSorted(([a], [b]) => (a < b ? -1 : 1)),
       ),
     };
     const content = formatDocketFile({ record: this.record, pull, gaps });
     this.makeFolder();
-    if (content !== this.saved)
+    if (content !== this.#saved) {
       writeAtomically(docketFilePath(request.layout, this.id), content, { flush: true });
+    }
     ledger.markGapsSaved(this.id);
-    for (const action of this.onceSaved) action();
+    for (const action of this.#onceSaved) action();
     if (whole) this.roster.markChecked();
   }
 }

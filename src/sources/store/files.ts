@@ -37,26 +37,26 @@ export class CommentFiles {
   /** The limit left no room. */
   leftUndone = false;
 
-  private readonly visit: Visit;
-  private readonly mayReplace: boolean;
-  private readonly isAheadOfMirror: boolean;
+  readonly #visit: Visit;
+  readonly #mayReplace: boolean;
+  readonly #isAheadOfMirror: boolean;
 
   constructor(visit: Visit, provenance: Provenance, { mayReplace }: { readonly mayReplace: boolean }) {
-    this.visit = visit;
+    this.#visit = visit;
     this.declared = { ...provenance.files };
-    this.isAheadOfMirror = provenance.source === 'api';
-    this.mayReplace = mayReplace;
+    this.#isAheadOfMirror = provenance.source === 'api';
+    this.#mayReplace = mayReplace;
   }
 
   async sync(): Promise<void> {
     for (const [name, file] of Object.entries(this.declared)) {
       if (!isSafeFileName(name)) continue;
-      const path = join(this.visit.folder, name);
+      const path = join(this.#visit.folder, name);
       const stamp = stampOf(path);
       // Taken first, so that a change during the visit shows next time.
       this.stamps[name] = stamp;
       const isAbsent = stamp === ABSENT;
-      const supplied = await (isAbsent ? this.obtain(name, file) : this.refresh(name, file, stamp));
+      const supplied = await (isAbsent ? this.#obtain(name, file) : this.#refresh(name, file, stamp));
       if (supplied && (file.outdated || supplied.sha256 !== file.supplied?.sha256)) {
         this.declared[name] = { ...file, supplied, outdated: undefined };
         this.provenanceChanged = true;
@@ -65,25 +65,21 @@ export class CommentFiles {
     }
   }
 
-  private async obtain(name: string, file: FileProvenance): Promise<SuppliedFile | undefined> {
-    const { docket, id, seen } = this.visit;
-    if (docket.gaps.find(id, 'file', name)?.status !== 'missing') this.setGap(name, undefined);
-    const object = this.objectFor(name, file);
+  async #obtain(name: string, file: FileProvenance): Promise<SuppliedFile | undefined> {
+    const { docket, id, seen } = this.#visit;
+    if (docket.gaps.find(id, 'file', name)?.status !== 'missing') this.#setGap(name, undefined);
+    const object = this.#objectFor(name, file);
     if (!object) {
       // Should the mirror be in use later, its copy must not pass for one that is dealt with.
       for (const token of seen) if (token.startsWith(`${id}_${name} `)) seen.delete(token);
     }
-    const mirrored = object && this.hasRoom() ? await this.fromMirror(name, file, object) : undefined;
-    const arrival = mirrored ?? (await this.fromDownloads(name, file, 'missing'));
-    return arrival && this.keep(name, arrival);
+    const mirrored = object && this.#hasRoom() ? await this.#fromMirror(name, file, object) : undefined;
+    const arrival = mirrored ?? (await this.#fromDownloads(name, file, 'missing'));
+    return arrival && this.#keep(name, arrival);
   }
 
-  private async refresh(
-    name: string,
-    file: FileProvenance,
-    stamp: string,
-  ): Promise<SuppliedFile | undefined> {
-    const { docket, id, folder, stamps, isForced } = this.visit;
+  async #refresh(name: string, file: FileProvenance, stamp: string): Promise<SuppliedFile | undefined> {
+    const { docket, id, folder, stamps, isForced } = this.#visit;
     const { signal } = docket.session.request;
     const gap = docket.gaps.find(id, 'file', name);
     const untouched = !isForced && stamps[name] === stamp && gap?.status !== CHANGED.status;
@@ -91,37 +87,38 @@ export class CommentFiles {
       untouched && file.supplied ? file.supplied.sha256 : await hashFile(join(folder, name), signal);
     const isSources = held === file.supplied?.sha256;
 
-    const object = this.objectFor(name, file);
-    let arrival = object && this.isNews(object, file) ? await this.fromMirror(name, file, object) : undefined;
+    const object = this.#objectFor(name, file);
+    let arrival =
+      object && this.#isNews(object, file) ? await this.#fromMirror(name, file, object) : undefined;
     if (arrival && file.outdated && arrival.staged.sha256 === held) {
       discard(arrival.staged);
       arrival = undefined;
     }
     if (file.outdated && isSources) {
-      if (gap?.status !== OUTDATED.status) this.setGap(name, OUTDATED);
-      arrival ??= await this.fromDownloads(name, file, OUTDATED.status);
+      if (gap?.status !== OUTDATED.status) this.#setGap(name, OUTDATED);
+      arrival ??= await this.#fromDownloads(name, file, OUTDATED.status);
       if (!arrival) return undefined;
     }
-    if (arrival && arrival.staged.sha256 !== held && isSources && this.mayReplace && this.hasRoom()) {
-      return this.keep(name, arrival);
+    if (arrival && arrival.staged.sha256 !== held && isSources && this.#mayReplace && this.#hasRoom()) {
+      return this.#keep(name, arrival);
     }
     if (arrival) discard(arrival.staged);
     if (isSources && arrival && arrival.staged.sha256 !== held) return undefined;
     const supplied = arrival?.supplied ?? file.supplied;
-    this.setGap(name, supplied && supplied.sha256 !== held ? CHANGED : undefined);
+    this.#setGap(name, supplied && supplied.sha256 !== held ? CHANGED : undefined);
     return arrival?.supplied;
   }
 
   /** Where the mirror is known to lag, a copy of another size is taken for one that the agency replaced. */
-  private objectFor(name: string, { size, supplied }: FileProvenance): ListedObject | undefined {
-    const object = this.visit.objects.find((listed) => listed.name === `${this.visit.id}_${name}`);
+  #objectFor(name: string, { size, supplied }: FileProvenance): ListedObject | undefined {
+    const object = this.#visit.objects.find((listed) => listed.name === `${this.#visit.id}_${name}`);
     if (!object?.size) return undefined;
-    const lags = this.isAheadOfMirror || supplied?.source === 'download';
+    const lags = this.#isAheadOfMirror || supplied?.source === 'download';
     return lags && object.size !== (size ?? supplied?.size ?? object.size) ? undefined : object;
   }
 
-  private isNews(object: ListedObject, { supplied, outdated, size }: FileProvenance): boolean {
-    const { entry, isForced } = this.visit;
+  #isNews(object: ListedObject, { supplied, outdated, size }: FileProvenance): boolean {
+    const { entry, isForced } = this.#visit;
     const seenAs = entry?.seen.split('/').find((token) => token.startsWith(`${object.name} `));
     const isUnseen = seenAs !== seenToken(object);
     if (outdated && object.size === size && isUnseen) return true;
@@ -130,19 +127,15 @@ export class CommentFiles {
     return isForced || (isUnseen && supplied?.etag !== object.version);
   }
 
-  private async fromMirror(
-    name: string,
-    file: FileProvenance,
-    object: ListedObject,
-  ): Promise<Arrival | undefined> {
-    const { docket, id, folder, seen } = this.visit;
+  async #fromMirror(name: string, file: FileProvenance, object: ListedObject): Promise<Arrival | undefined> {
+    const { docket, id, folder, seen } = this.#visit;
     const { mirror } = docket.session;
     if (!mirror) return undefined;
     try {
       const staged = await mirror.read(docket.id, object, (chunks) => stage(join(folder, name), chunks));
       seen.add(seenToken(object));
       if (staged.size === object.size && !isBlockPage(staged, file)) {
-        return this.arrival(staged, 'mirror', mirror.isRemote ? object.version : undefined);
+        return this.#arrival(staged, 'mirror', mirror.isRemote ? object.version : undefined);
       }
       discard(staged);
       if (staged.size === object.size) return undefined;
@@ -154,50 +147,47 @@ export class CommentFiles {
     }
   }
 
-  private async fromDownloads(
-    name: string,
-    file: FileProvenance,
-    status: string,
-  ): Promise<Arrival | undefined> {
-    const { docket, id, folder } = this.visit;
+  async #fromDownloads(name: string, file: FileProvenance, status: string): Promise<Arrival | undefined> {
+    const { docket, id, folder } = this.#visit;
     const { downloads, request } = docket.session;
     const { retry } = docket.gaps.find(id, 'file', name) ?? {};
     const path = join(folder, name);
-    if (!downloads?.willTry(path, file) || !(request.force || isDue(retry)) || !this.hasRoom())
+    if (!downloads?.willTry(path, file) || !(request.force || isDue(retry)) || !this.#hasRoom()) {
       return undefined;
+    }
     const result = await downloads.fetch(path, file, retry?.attempts ?? 0);
-    if (result.kind === 'file') return this.arrival(result.staged, 'download');
+    if (result.kind === 'file') return this.#arrival(result.staged, 'download');
     const lasting = result.kind === 'refused';
     if (!lasting) docket.fail(result.fault, `${id}/${name}`);
     const reason = result.fault.message.replace('\n', ' ');
-    this.setGap(name, { status, reason, retry: nextRetry(retry, { lasting }) });
+    this.#setGap(name, { status, reason, retry: nextRetry(retry, { lasting }) });
     return undefined;
   }
 
-  private arrival(staged: Staged, source: FileSource, etag?: string): Arrival {
+  #arrival(staged: Staged, source: FileSource, etag?: string): Arrival {
     const { sha256, size } = staged;
-    return { staged, supplied: { source, sha256, size, etag, fetchedAt: this.visit.docket.session.now } };
+    return { staged, supplied: { source, sha256, size, etag, fetchedAt: this.#visit.docket.session.now } };
   }
 
-  private keep(name: string, { staged, supplied }: Arrival): SuppliedFile {
-    const { request, flusher } = this.visit.docket.session;
-    const path = join(this.visit.folder, name);
+  #keep(name: string, { staged, supplied }: Arrival): SuppliedFile {
+    const { request, flusher } = this.#visit.docket.session;
+    const path = join(this.#visit.folder, name);
     renameSync(staged.temporary, path);
     request.noteWrite(path, staged.sha256);
     flusher.add(path);
-    flusher.add(this.visit.folder);
+    flusher.add(this.#visit.folder);
     this.stamps[name] = stampOf(path);
     this.bytesChanged = true;
-    this.setGap(name, undefined);
+    this.#setGap(name, undefined);
     return supplied;
   }
 
-  private hasRoom(): boolean {
-    this.leftUndone ||= !this.visit.docket.session.budget.take(this.visit.id);
+  #hasRoom(): boolean {
+    this.leftUndone ||= !this.#visit.docket.session.budget.take(this.#visit.id);
     return !this.leftUndone;
   }
 
-  private setGap(name: string, details: GapDetails | undefined): void {
-    this.visit.docket.gaps.set(this.visit.id, 'file', name, details);
+  #setGap(name: string, details: GapDetails | undefined): void {
+    this.#visit.docket.gaps.set(this.#visit.id, 'file', name, details);
   }
 }

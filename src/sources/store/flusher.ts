@@ -43,38 +43,38 @@ async function flushBatch(paths: ReadonlySet<string>, signal: AbortSignal): Prom
 }
 
 export class Flusher {
-  private readonly signal: AbortSignal;
-  private waiting = new Set<string>();
-  private flushing: Promise<void> = Promise.resolve();
+  readonly #signal: AbortSignal;
+  #waiting = new Set<string>();
+  #flushing: Promise<void> = Promise.resolve();
 
   constructor(signal: AbortSignal) {
-    this.signal = signal;
+    this.#signal = signal;
   }
 
   add(path: string): void {
-    this.waiting.add(path);
+    this.#waiting.add(path);
   }
 
   /** Waits only when the disk is a whole batch behind. */
   async keepUp(): Promise<void> {
-    if (this.waiting.size < BATCH_PATHS) return;
-    const earlier = this.flushing;
-    this.startBatch();
+    if (this.#waiting.size < BATCH_PATHS) return;
+    const earlier = this.#flushing;
+    this.#startBatch();
     await earlier;
   }
 
   /** Throws when interrupted, so that the caller records nothing that counts on the flush. */
   async finish(): Promise<void> {
-    this.startBatch();
-    await this.flushing;
-    this.signal.throwIfAborted();
+    this.#startBatch();
+    await this.#flushing;
+    this.#signal.throwIfAborted();
   }
 
-  private startBatch(): void {
-    const paths = this.waiting;
-    this.waiting = new Set();
-    this.flushing = this.flushing.then(() => flushBatch(paths, this.signal));
+  #startBatch(): void {
+    const paths = this.#waiting;
+    this.#waiting = new Set();
+    this.#flushing = this.#flushing.then(() => flushBatch(paths, this.#signal));
     // The failure is thrown by whoever waits next.
-    this.flushing.catch(() => {});
+    this.#flushing.catch(() => {});
   }
 }

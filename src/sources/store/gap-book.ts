@@ -20,14 +20,14 @@ export const isDue = (retry: Retry | undefined): boolean =>
   !retry?.after || Date.parse(retry.after) <= Date.now();
 
 export class GapBook {
-  private readonly byId = new Map<string, SourceGap[]>();
+  readonly #byId = new Map<string, SourceGap[]>();
 
   constructor(gaps: readonly SourceGap[]) {
-    for (const gap of gaps) this.byId.set(gap.id, [...this.of(gap.id), gap]);
+    for (const gap of gaps) this.#byId.set(gap.id, [...this.of(gap.id), gap]);
   }
 
   of(id: string): readonly SourceGap[] {
-    return this.byId.get(id) ?? [];
+    return this.#byId.get(id) ?? [];
   }
 
   find(id: string, topic: Topic, file: string | null = null): SourceGap | undefined {
@@ -37,22 +37,22 @@ export class GapBook {
   /** Replaces the gap on this topic and file. With no details, closes it. */
   set(id: string, topic: Topic, file: string | null, details: GapDetails | undefined): void {
     this.close(id, (gap) => gap.topic === topic && gap.file === file);
-    if (details) this.byId.set(id, [...this.of(id), { id, file, pages: [], topic, ...details }]);
+    if (details) this.#byId.set(id, [...this.of(id), { id, file, pages: [], topic, ...details }]);
   }
 
   close(id: string, matches: (gap: SourceGap) => boolean): void {
     const left = this.of(id).filter((gap) => !matches(gap));
-    if (left.length > 0) this.byId.set(id, left);
-    else this.byId.delete(id);
+    if (left.length > 0) this.#byId.set(id, left);
+    else this.#byId.delete(id);
   }
 
   closeAll(matches: (gap: SourceGap) => boolean): void {
-    for (const id of this.byId.keys()) this.close(id, matches);
+    for (const id of this.#byId.keys()) this.close(id, matches);
   }
 
   sorted(): SourceGap[] {
     const key = ({ topic, file }: SourceGap): string => `${topic} ${file}`;
-    const ids = [...this.byId.keys()].toSorted();
+    const ids = [...this.#byId.keys()].toSorted();
     return ids.flatMap((id) => this.of(id).toSorted((a, b) => (key(a) < key(b) ? -1 : 1)));
   }
 }

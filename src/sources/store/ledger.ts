@@ -86,59 +86,60 @@ function openDisposable(path: string): Sqlite {
 }
 
 export class Ledger {
-  private readonly path: string;
-  private readonly database: Sqlite;
-  private readonly signal: AbortSignal;
-  private readonly statements = new Map<string, Statement>();
-  private committedMs = Date.now();
+  readonly #path: string;
+  readonly #database: Sqlite;
+  readonly #signal: AbortSignal;
+  readonly #statements = new Map<string, Statement>();
+  #committedMs = Date.now();
 
   constructor(layout: Layout, signal: AbortSignal) {
-    this.signal = signal;
-    this.path = join(layout.cache, 'sources', 'seen.sqlite');
-    this.database = openDisposable(this.path);
-    this.database.exec(`${LISTING}; BEGIN`);
+    this.#signal = signal;
+    this.#path = join(layout.cache, 'sources', 'seen.sqlite');
+    this.#database = openDisposable(this.#path);
+    this.#database.exec(`${LISTING}; BEGIN`);
   }
 
   close(): void {
-    if (!this.database.open) return;
-    if (this.database.inTransaction) this.database.exec('COMMIT');
-    this.database.close();
+    if (!this.#database.open) return;
+    if (this.#database.inTransaction) this.#database.exec('COMMIT');
+    this.#database.close();
   }
 
   discard(): void {
-    this.database.close();
-    deleteDatabase(this.path);
+    this.#database.close();
+    deleteDatabase(this.#path);
   }
 
   forget(docket: string): void {
-    for (const table of ['comments', 'listed', 'notes'])
-      this.sql(`DELETE FROM ${table} WHERE docket = ?`).run(docket);
+    for (const table of ['comments', 'listed', 'notes']) {
+      this.#sql(`DELETE FROM ${table} WHERE docket = ?`).run(docket);
+    }
   }
 
   note(docket: string, name: string): string | undefined {
-    const query = this.sql('SELECT value FROM notes WHERE docket = ? AND name = ?');
+    const query = this.#sql('SELECT value FROM notes WHERE docket = ? AND name = ?');
     return query.pluck().get(docket, name) as string | undefined;
   }
 
   setNote(docket: string, name: string, value: string): void {
     if (this.note(docket, name) === value) return;
-    this.sql('REPLACE INTO notes VALUES (?, ?, ?)').run(docket, name, value);
+    this.#sql('REPLACE INTO notes VALUES (?, ?, ?)').run(docket, name, value);
   }
 
   entry(docket: string, id: string): LedgerEntry | undefined {
-    const query = this.sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs, troubled
+    const query = this.#sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs, troubled
       FROM comments WHERE docket = ? AND id = ?`);
     return query.get(docket, id) as LedgerEntry | undefined;
   }
 
   save(docket: string, id: string, entry: LedgerEntry): void {
-    const replace = this.sql(`REPLACE INTO comments
+    const replace = this.#sql(`REPLACE INTO comments
       VALUES (@docket, @id, @seen, @stamps, @wanted, @withdrawnBy, @answered, @visitedMs, @troubled)`);
     replace.run({ docket, id, ...entry });
     if (entry.troubled) this.setNote(docket, GAPS, 'unsaved');
-    if (Date.now() - this.committedMs < COMMIT_EVERY_MS) return;
-    this.database.exec('COMMIT; BEGIN');
-    this.committedMs = Date.now();
+    if (Date.now() - this.#committedMs < COMMIT_EVERY_MS) return;
+    this.#database.exec('COMMIT; BEGIN');
+    this.#committedMs = Date.now();
   }
 
   markGapsSaved(docket: string): void {
@@ -148,30 +149,30 @@ export class Ledger {
   /** Gaps live in `docket.json`. If it missed some, their comments must be looked at again. */
   recoverGaps(docket: string, { fileIsLost }: { readonly fileIsLost: boolean }): void {
     if (!fileIsLost && this.note(docket, GAPS) !== 'unsaved') return;
-    this.sql(`UPDATE comments SET seen = '', answered = NULL, stamps = iif(stamps IS NULL, NULL, '{}')
+    this.#sql(`UPDATE comments SET seen = '', answered = NULL, stamps = iif(stamps IS NULL, NULL, '{}')
       WHERE docket = ? AND troubled`).run(docket);
   }
 
   wantedFiles(docket: string): number {
-    return this.sql('SELECT total(wanted) FROM comments WHERE docket = ?').pluck().get(docket) as number;
+    return this.#sql('SELECT total(wanted) FROM comments WHERE docket = ?').pluck().get(docket) as number;
   }
 
   addObject(docket: string, id: string, { name, folder, size, version }: ListedObject): void {
-    this.sql('REPLACE INTO objects VALUES (?, ?, ?, ?, ?, ?)').run(docket, id, name, folder, size, version);
+    this.#sql('REPLACE INTO objects VALUES (?, ?, ?, ?, ?, ?)').run(docket, id, name, folder, size, version);
   }
 
   dropObjects(docket: string): void {
-    this.sql('DELETE FROM objects WHERE docket = ?').run(docket);
+    this.#sql('DELETE FROM objects WHERE docket = ?').run(docket);
   }
 
   objects(docket: string, id: string): ListedObject[] {
-    const query = this.sql('SELECT folder, name, size, version FROM objects WHERE docket = ? AND id = ?');
+    const query = this.#sql('SELECT folder, name, size, version FROM objects WHERE docket = ? AND id = ?');
     return query.all(docket, id) as ListedObject[];
   }
 
   /** The ids whose objects in the mirror are not the ones last seen, or else all that it lists. */
   mirroredIds(docket: string, { all }: { readonly all: boolean }): AsyncGenerator<string> {
-    return this.pages(
+    return this.#pages(
       docket,
       `SELECT id, ${Number(all)} OR group_concat(name || ' ' || version, '/') IS NOT
          (SELECT seen FROM comments WHERE docket = objects.docket AND id = objects.id) AS chosen
@@ -181,24 +182,24 @@ export class Ledger {
 
   /** Says whether the row is news. */
   markListed(docket: string, { id, objectId, modified }: ListedRow): boolean {
-    const upsert = this.sql(`INSERT INTO listed VALUES (?, ?, ?, ?)
+    const upsert = this.#sql(`INSERT INTO listed VALUES (?, ?, ?, ?)
       ON CONFLICT DO UPDATE SET modified = excluded.modified WHERE modified < excluded.modified`);
     return upsert.run(docket, id, objectId, modified).changes > 0;
   }
 
   /** More than one row means that several comments share the id. */
   listed(docket: string, id: string): { readonly modified: string; readonly rows: number } | undefined {
-    const query = this.sql(`SELECT max(modified) AS modified, count(*) AS rows
+    const query = this.#sql(`SELECT max(modified) AS modified, count(*) AS rows
       FROM listed WHERE docket = ? AND id = ? GROUP BY id`);
     return query.get(docket, id) as { modified: string; rows: number } | undefined;
   }
 
   clearListed(docket: string): void {
-    this.sql('DELETE FROM listed WHERE docket = ?').run(docket);
+    this.#sql('DELETE FROM listed WHERE docket = ?').run(docket);
   }
 
   countListed(docket: string): { readonly rows: number; readonly unanswered: number } {
-    const query = this.sql(`SELECT count(*) AS rows, total(${IS_UNANSWERED}) AS unanswered
+    const query = this.#sql(`SELECT count(*) AS rows, total(${IS_UNANSWERED}) AS unanswered
       FROM listed WHERE docket = ?`);
     return query.get(docket) as { rows: number; unanswered: number };
   }
@@ -206,28 +207,28 @@ export class Ledger {
   /** The ids whose detail has not been dealt with since they last changed. */
   unansweredIds(docket: string): AsyncGenerator<string> {
     const query = `SELECT id, max(${IS_UNANSWERED}) AS chosen FROM listed WHERE docket = ? AND id > ? GROUP BY id`;
-    return this.pages(docket, query);
+    return this.#pages(docket, query);
   }
 
   markAnswered(docket: string, id: string, modified: string): void {
-    this.sql(`INSERT INTO comments (docket, id, answered) VALUES (?, ?, ?)
+    this.#sql(`INSERT INTO comments (docket, id, answered) VALUES (?, ?, ?)
       ON CONFLICT DO UPDATE SET answered = excluded.answered`).run(docket, id, modified);
   }
 
   /** Reads a page at a time, because no write may run while a statement is being stepped. */
-  private async *pages(docket: string, query: string): AsyncGenerator<string> {
-    const page = this.sql(`${query} ORDER BY id LIMIT ${PAGE_ROWS}`);
+  async *#pages(docket: string, query: string): AsyncGenerator<string> {
+    const page = this.#sql(`${query} ORDER BY id LIMIT ${PAGE_ROWS}`);
     for (let after: string | undefined = ''; after !== undefined;) {
       const rows = page.all(docket, after) as { id: string; chosen: number | null }[];
       for (const { id, chosen } of rows) if (chosen) yield id;
       after = rows.at(-1)?.id;
-      await shareEventLoop(this.signal);
+      await shareEventLoop(this.#signal);
     }
   }
 
-  private sql(source: string): Statement {
-    const statement = this.statements.get(source) ?? this.database.prepare(source);
-    this.statements.set(source, statement);
+  #sql(source: string): Statement {
+    const statement = this.#statements.get(source) ?? this.#database.prepare(source);
+    this.#statements.set(source, statement);
     return statement;
   }
 }

@@ -61,24 +61,24 @@ export class Visit {
   readonly isForced: boolean;
   answered: string | null;
 
-  private readonly hadGaps: boolean;
-  private readonly path: string;
-  private readonly stamp: string;
-  private writtenStamp: string | undefined;
-  private ownRecordIsWithdrawn = false;
+  readonly #hadGaps: boolean;
+  readonly #path: string;
+  readonly #stamp: string;
+  #writtenStamp: string | undefined;
+  #ownRecordIsWithdrawn = false;
 
   constructor(docket: DocketPull, id: string) {
     const { ledger, request, startedMs } = docket.session;
     this.docket = docket;
     this.id = id;
     this.folder = request.layout.commentFolder(docket.id, id);
-    this.path = join(this.folder, COMMENT_FILE);
-    this.stamp = stampOf(this.path);
+    this.#path = join(this.folder, COMMENT_FILE);
+    this.#stamp = stampOf(this.#path);
     this.entry = ledger.entry(docket.id, id);
     this.objects = ledger.objects(docket.id, id);
     this.stamps = JSON.parse(this.entry?.stamps ?? '{}') as Record<string, string>;
-    if (this.stamp !== ABSENT) {
-      this.held = this.readHeld();
+    if (this.#stamp !== ABSENT) {
+      this.held = this.#readHeld();
       const digest = this.held?.provenance.recordSha256;
       this.edited = !this.held || (digest !== undefined && digest !== recordDigest(this.held.record));
     }
@@ -86,7 +86,7 @@ export class Visit {
     this.needsEveryCopy = !this.edited && (!this.held || wasEdited);
     this.answered = this.needsEveryCopy ? null : (this.entry?.answered ?? null);
     this.isForced = request.force && this.entry?.visitedMs !== startedMs;
-    this.hadGaps = docket.gaps.of(id).length > 0;
+    this.#hadGaps = docket.gaps.of(id).length > 0;
     const seen = (this.needsEveryCopy && this.entry?.stamps) || this.isForced ? '' : this.entry?.seen;
     this.seen = new Set(seen ? seen.split('/') : []);
   }
@@ -94,41 +94,41 @@ export class Visit {
   /** False when the limit leaves no room for the work, which a later pull will then find again. */
   async settle(copies: readonly CommentCopy[]): Promise<boolean> {
     const { budget, flusher } = this.docket.session;
-    const merged = this.merge(copies);
+    const merged = this.#merge(copies);
     const withdrawing =
-      merged?.record.withdrawn && !this.held?.record.withdrawn && !this.ownRecordIsWithdrawn;
+      merged?.record.withdrawn && !this.held?.record.withdrawn && !this.#ownRecordIsWithdrawn;
     // A withdrawal alone overrules the user's edit, which is set aside rather than lost.
     const keepsEdit = this.edited && !withdrawing;
     const next = keepsEdit ? this.held : merged;
     if (!next) {
-      this.recordUnsupplied();
+      this.#recordUnsupplied();
       return true;
     }
     const digest = recordDigest(next.record);
     const recordChanged = !this.held || digest !== recordDigest(this.held.record);
     if (recordChanged && !budget.take(this.id)) return false;
 
-    this.enrol();
-    if (withdrawing) await this.clearOut();
-    else if (next !== this.held) this.setAsideUndeclared(next);
+    this.#enrol();
+    if (withdrawing) await this.#clearOut();
+    else if (next !== this.held) this.#setAsideUndeclared(next);
     const files = new CommentFiles(this, next.provenance, { mayReplace: !keepsEdit });
     try {
       await files.sync();
     } finally {
       // Even after Ctrl-C, since a folder with no record would pass for a comment with no text.
       if (!keepsEdit && (next !== this.held || files.provenanceChanged)) {
-        this.write({
+        this.#write({
           ...next,
           provenance: { ...next.provenance, recordSha256: digest, files: files.declared },
         });
       }
-      this.announce(withdrawing ? 'withdrawn' : recordChanged || files.bytesChanged ? 'changed' : undefined);
+      this.#announce(withdrawing ? 'withdrawn' : recordChanged || files.bytesChanged ? 'changed' : undefined);
       this.docket.noteAgencyChange(next.provenance.modified ?? next.record.posted);
-      this.updateGaps(next, keepsEdit);
+      this.#updateGaps(next, keepsEdit);
     }
     if (files.leftUndone) return false;
-    this.remember({
-      stamps: JSON.stringify({ [COMMENT_FILE]: this.writtenStamp ?? this.stamp, ...files.stamps }),
+    this.#remember({
+      stamps: JSON.stringify({ [COMMENT_FILE]: this.#writtenStamp ?? this.#stamp, ...files.stamps }),
       wanted: files.wanted,
       withdrawnBy: next.record.withdrawn ? withdrawnBy(next.provenance) : null,
     });
@@ -138,20 +138,20 @@ export class Visit {
 
   /** For an id that the roster lists. */
   reportIfLost(): void {
-    if (stampOf(this.path) !== ABSENT) return;
+    if (stampOf(this.#path) !== ABSENT) return;
     this.docket.gaps.close(this.id, ({ topic }) => topic === 'record' || topic === 'file');
     this.docket.gaps.set(this.id, 'record', null, DELETED);
   }
 
-  private readHeld(): SuppliedComment | undefined {
+  #readHeld(): SuppliedComment | undefined {
     try {
       const { record, provenance } = parseCommentFile(
-        readFileSync(this.path),
-        this.path,
+        readFileSync(this.#path),
+        this.#path,
         this.docket.id,
         this.id,
       );
-      this.ownRecordIsWithdrawn = record.withdrawn;
+      this.#ownRecordIsWithdrawn = record.withdrawn;
       return provenance && Object.values(provenance.files ?? {}).every(isObject)
         ? { record, provenance }
         : undefined;
@@ -161,7 +161,7 @@ export class Visit {
     }
   }
 
-  private merge(copies: readonly CommentCopy[]): SuppliedComment | undefined {
+  #merge(copies: readonly CommentCopy[]): SuppliedComment | undefined {
     const context = { docket: this.docket.id, id: this.id, now: this.docket.session.now };
     // Deleting a withdrawn comment's folder must not let an older copy bring its text back.
     const barredUntil = this.held ? null : this.entry?.withdrawnBy;
@@ -170,9 +170,9 @@ export class Visit {
       .reduce((held, copy) => mergeCopy(held, copy, context), this.held);
   }
 
-  private enrol(): void {
+  #enrol(): void {
     const { docket, entry } = this;
-    if (this.stamp === ABSENT) {
+    if (this.#stamp === ABSENT) {
       docket.makeFolder();
       mkdirSync(this.folder, { recursive: true });
       docket.session.flusher.add(docket.session.request.layout.docketFolder(docket.id));
@@ -183,25 +183,25 @@ export class Visit {
     docket.session.flusher.add(docket.roster.path);
   }
 
-  private heldFiles(): [string, FileProvenance][] {
+  #heldFiles(): [string, FileProvenance][] {
     // With no record to go by, published names tell the comment's files from the user's.
     const published = (): [string, FileProvenance][] =>
       readdirSync(this.folder).flatMap((name) => (numberInName(name) === undefined ? [] : [[name, {}]]));
     const files = this.held ? Object.entries(this.held.provenance.files ?? {}) : published();
-    return files.filter(([name]) => this.isPresent(name));
+    return files.filter(([name]) => this.#isPresent(name));
   }
 
-  private isPresent(file: string): boolean {
+  #isPresent(file: string): boolean {
     return isSafeFileName(file) && existsSync(join(this.folder, file));
   }
 
   /** What the user wrote or changed is set aside even where the config says to delete. */
-  private async clearOut(): Promise<void> {
+  async #clearOut(): Promise<void> {
     const { request, flusher } = this.docket.session;
     const aside = new SetAside(request.layout, this.docket.id, this.id);
     const deleting = request.config.withdrawn === 'delete';
     if (deleting && this.held) aside.deleteEarlierFiles();
-    for (const [name, { supplied }] of this.heldFiles()) {
+    for (const [name, { supplied }] of this.#heldFiles()) {
       const path = join(this.folder, name);
       if (deleting && supplied?.sha256 === (await hashFile(path, request.signal))) rmSync(path);
       else flusher.add(aside.move(name));
@@ -209,33 +209,33 @@ export class Visit {
     if (this.edited || (this.held && !deleting)) flusher.add(aside.copy(COMMENT_FILE));
   }
 
-  private setAsideUndeclared({ provenance }: SuppliedComment): void {
+  #setAsideUndeclared({ provenance }: SuppliedComment): void {
     const { request, flusher } = this.docket.session;
     const aside = new SetAside(request.layout, this.docket.id, this.id);
     // Where the record was deleted, the ledger may still know which files it declared.
     const declared = this.held
-      ? this.heldFiles().map(([name]) => name)
-      : Object.keys(this.stamps).filter((name) => this.isPresent(name));
+      ? this.#heldFiles().map(([name]) => name)
+      : Object.keys(this.stamps).filter((name) => this.#isPresent(name));
     for (const name of declared) if (!provenance.files?.[name]) flusher.add(aside.move(name));
   }
 
-  private write({ record, provenance }: SuppliedComment): void {
+  #write({ record, provenance }: SuppliedComment): void {
     const { request, flusher } = this.docket.session;
     const content = formatCommentFile({ record, provenance });
-    writeAtomically(this.path, content);
-    this.writtenStamp = stampOf(this.path);
-    request.noteWrite(this.path, sha256Of(content));
-    flusher.add(this.path);
+    writeAtomically(this.#path, content);
+    this.#writtenStamp = stampOf(this.#path);
+    request.noteWrite(this.#path, sha256Of(content));
+    flusher.add(this.#path);
     flusher.add(this.folder);
   }
 
-  private announce(change: CommentChange | undefined): void {
-    const isNew = this.stamp === ABSENT;
+  #announce(change: CommentChange | undefined): void {
+    const isNew = this.#stamp === ABSENT;
     if (isNew) this.docket.noteChange(this.id, 'added');
     if (change === 'withdrawn' || (change && !isNew)) this.docket.noteChange(this.id, change);
   }
 
-  private updateGaps({ provenance }: SuppliedComment, keepsEdit: boolean): void {
+  #updateGaps({ provenance }: SuppliedComment, keepsEdit: boolean): void {
     const { gaps } = this.docket;
     gaps.close(this.id, ({ topic, file, status }) => {
       if (topic === 'file') return !provenance.files?.[file ?? ''];
@@ -247,22 +247,22 @@ export class Visit {
     else if (provenance.lacks) gaps.set(this.id, 'record', null, lacking(provenance.lacks));
   }
 
-  private recordUnsupplied(): void {
+  #recordUnsupplied(): void {
     const { entry } = this;
     if (this.edited) {
       if (!entry?.stamps) this.docket.roster.add(this.id);
       this.docket.gaps.close(this.id, ({ topic }) => topic === 'record');
       this.docket.gaps.set(this.id, 'record', COMMENT_FILE, EDITED);
     }
-    const stamps = this.edited || entry?.stamps ? JSON.stringify({ [COMMENT_FILE]: this.stamp }) : null;
-    this.remember({ stamps, wanted: 0, withdrawnBy: entry?.withdrawnBy ?? null });
+    const stamps = this.edited || entry?.stamps ? JSON.stringify({ [COMMENT_FILE]: this.#stamp }) : null;
+    this.#remember({ stamps, wanted: 0, withdrawnBy: entry?.withdrawnBy ?? null });
   }
 
-  private remember(facts: Pick<LedgerEntry, 'stamps' | 'wanted' | 'withdrawnBy'>): void {
+  #remember(facts: Pick<LedgerEntry, 'stamps' | 'wanted' | 'withdrawnBy'>): void {
     const { ledger, startedMs } = this.docket.session;
     const current = this.objects.map(seenToken).filter((token) => this.seen.has(token));
     const seen = (this.objects.length > 0 ? current : [...this.seen]).join('/');
-    const troubled = Number(this.hadGaps || this.docket.gaps.of(this.id).length > 0);
+    const troubled = Number(this.#hadGaps || this.docket.gaps.of(this.id).length > 0);
     ledger.save(this.docket.id, this.id, {
       ...facts,
       seen,

@@ -19,8 +19,9 @@ async function apiWorld(count: number, start = SUMMER) {
   const world = new World();
   const api = await world.useApi();
   api.largestPage = 5;
-  for (const number of numbers(10, count))
+  for (const number of numbers(10, count)) {
     api.put(DOCKET, idOf(number), { modifyDate: after(start, number) });
+  }
   return { world, api };
 }
 
@@ -70,11 +71,13 @@ test('every comment arrives once, whatever the ties, caps, filters and clock cha
 test('an edit at any point of the walk loses nothing', async () => {
   for (const editAt of numbers(3, 12)) {
     const { world, api } = await apiWorld(0);
-    for (const number of numbers(10, 20))
+    for (const number of numbers(10, 20)) {
       api.put(DOCKET, idOf(number), { modifyDate: after(SUMMER, number < 23 ? 0 : number) });
+    }
     api.intercept = () => {
-      if (api.asked.length === editAt)
+      if (api.asked.length === editAt) {
         api.put(DOCKET, idOf(11), { comment: 'Edited', modifyDate: after(SUMMER, 99) });
+      }
     };
     assert.equal((await world.pull()).faults, []);
     assert.equal(
@@ -108,8 +111,9 @@ test('changes a minute after the watermark arrive, in summer and in winter', asy
     assert.is(world.docket().pull.watermark, after(start, 29));
     api.takeDetails();
     // More edits than a page holds, and no new comment, so only the cursor can find them.
-    for (const number of numbers(10, 8))
+    for (const number of numbers(10, 8)) {
       api.put(DOCKET, idOf(number), { comment: 'Edited', modifyDate: after(start, 89) });
+    }
     assert.is((await world.pull()).changes.length, 8);
     assert.is(api.takeDetails().length, 8);
   }
@@ -123,8 +127,9 @@ test('an idle pull makes two requests, and still sees a new comment period', asy
   api.putDocument(DOCKET, idOf(1), { commentEndDate: '2026-10-01T03:59:59Z', modifyDate: SUMMER });
   await world.pull();
   assert.is(closeDate(world.docket().record), '2026-09-30');
-  for (const number of numbers(100, 12))
+  for (const number of numbers(100, 12)) {
     api.putDocument(DOCKET, idOf(number), { commentEndDate: '2027-01-02T04:59:59Z' });
+  }
   await world.pull();
   assert.equal(
     [closeDate(world.docket().record), world.docket().record.documents.length],
@@ -148,8 +153,9 @@ test('the count finds a row that was listed late, and gets over one that vanishe
 test('asks only for what the mirror lacks or has an older copy of, with or without a cache', async () => {
   const { world, api } = await apiWorld(20);
   world.useMirrorFolder();
-  for (const number of numbers(10, 17))
+  for (const number of numbers(10, 17)) {
     world.mirror.put(DOCKET, idOf(number), { modifyDate: after(SUMMER, number) });
+  }
   world.mirror.putRaw(DOCKET, `${idOf(27)}_UNAVAILABLE`, 'HTTP 500');
   world.mirror.putRaw(DOCKET, `${idOf(28)}.json`, '');
   api.put(DOCKET, idOf(10), { withdrawn: true, modifyDate: after(SUMMER, 99) });
@@ -208,8 +214,9 @@ test('a date far in the future does not hide later edits', async () => {
   const { world, api } = await apiWorld(20);
   api.put(DOCKET, idOf(5), { modifyDate: '2999-01-01T00:00:00Z' });
   await world.pull();
-  for (const number of numbers(10, 8))
+  for (const number of numbers(10, 8)) {
     api.put(DOCKET, idOf(number), { comment: 'Edited', modifyDate: after(SUMMER, 99) });
+  }
   assert.is((await world.pull()).changes.length, 8);
 });
 

@@ -1,13 +1,13 @@
 // The sources through the real command line: what a user sees, and what reaches the outputs.
 
-import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { API_KEY, appError, rateLimited } from '../../fakes/api.ts';
 import { instant } from '../../support/mirror.ts';
+import { filesHolding } from '../../support/raw-bytes.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
 import { inComment, Rig, stepsIn } from '../../support/rig.ts';
-import { DOCKET, filesUnder, idOf, numbers, World } from './world.ts';
+import { DOCKET, idOf, numbers, World } from './world.ts';
 
 const START_MS = Date.parse('2026-08-03T14:00:00Z');
 const at = (seconds: number) => instant(START_MS + seconds * 1000);
@@ -19,9 +19,6 @@ function rigIn(world: World) {
   rig.env = { ...world.environment, SOURCE_DATE_EPOCH: '1790000000' };
   return rig;
 }
-
-const filesHolding = (rig: Rig, word: string) =>
-  filesUnder(rig.root).filter((name) => readFileSync(rig.path(name)).includes(word));
 
 test('every comment arrives once, through a tie past the page cap, an edit, a 429 and passing 500s', async () => {
   // At full size the tie is larger than the real API's 5,000 rows.
@@ -39,8 +36,9 @@ test('every comment arrives once, through a tie past the page cap, an edit, a 42
   const served: string[] = [];
   api.intercept = ({ url }) => {
     const turn = api.asked.length;
-    if (turn === 12)
+    if (turn === 12) {
       api.put(DOCKET, ids.at(-tied + 1)!, { comment: 'Edited meanwhile', modifyDate: at(9000) });
+    }
     if (turn === 20) return rateLimited(1);
     if (turn % 97 === 7) return appError(500, 'Passing');
     served.push(...(/comments\/(.+)/.exec(url.pathname)?.slice(1) ?? []));
@@ -56,7 +54,7 @@ test('every comment arrives once, through a tie past the page cap, an edit, a 42
   assert.equal([served.toSorted(), await rig.find('meanwhile')], [ids, [ids.at(-tied + 1)]]);
   const [{ posted, proven, closes }] = (await rig.json('status')).dockets;
   assert.equal([posted, proven, closes], [count, true, '2026-09-14']);
-  assert.equal(filesHolding(rig, API_KEY), []);
+  assert.equal(filesHolding(rig.root, API_KEY), []);
 });
 
 test('the API is asked for the ten comments that the mirror lacks, and an idle build does nothing', async () => {
@@ -119,7 +117,7 @@ test('after an edit and a withdrawal, no byte of the workspace holds any version
   world.mirror.put(DOCKET, idOf(2), { withdrawn: true, reasonWithdrawn: 'On request' });
   await rig.json('build');
   assert.equal(
-    ['quokka', 'narwhal', 'axolotl', 'pangolin'].flatMap((word) => filesHolding(rig, word)),
+    ['quokka', 'narwhal', 'axolotl', 'pangolin'].flatMap((word) => filesHolding(rig.root, word)),
     [],
   );
   assert.match(rig.read(inComment(2, 'combined.md')), 'On request');

@@ -26,8 +26,9 @@ test('a rule resolves to its docket once, and a second rule joins it', async () 
     dockets: [{ id: 'ABC-2026-0002' }],
   });
   register.put({ ...PROPOSAL, document_number: '2026-00003', docket_ids: ['ABC-1848-F'], type: 'Rule' });
-  for (const _ of ['first', 'again'])
+  for (const _ of ['first', 'again']) {
     assert.equal((await world.pull(['rule:abc–1848–p'])).selection, [{ id: DOCKET }]);
+  }
   assert.is(register.asked.length, 1);
   await world.pull(['rule:ABC-1848-F']);
   const { ruleNumbers, proposals } = world.docket().record;

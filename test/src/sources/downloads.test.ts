@@ -7,7 +7,8 @@ import { docketFilePath } from '../../../src/workspace/docket-file.ts';
 import { BLOCK_PAGE, FakeDownloads } from '../../fakes/downloads.ts';
 import type { Answer } from '../../fakes/server.ts';
 import { commentDetail } from '../../support/mirror.ts';
-import { DOCKET, filesUnder, idOf, numbers, World } from './world.ts';
+import { filesUnder } from '../../support/raw-bytes.ts';
+import { DOCKET, idOf, numbers, World } from './world.ts';
 
 const files = { 'attachment_1.pdf': '%PDF-1.4 invented' };
 

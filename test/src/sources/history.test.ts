@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { instant, type InventedComment } from '../../support/mirror.ts';
-import { DOCKET, filesUnder, idOf, World } from './world.ts';
+import { filesUnder } from '../../support/raw-bytes.ts';
+import { DOCKET, idOf, World } from './world.ts';
 
 const step = fc.record({
   action: fc.constantFrom(

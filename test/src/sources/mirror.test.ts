@@ -9,9 +9,10 @@ import { closeDate } from '../../../src/workspace/docket-file.ts';
 import { s3Error } from '../../fakes/bucket.ts';
 import { BLOCK_PAGE } from '../../fakes/downloads.ts';
 import { commentDetail, MirrorFolder } from '../../support/mirror.ts';
+import { filesUnder } from '../../support/raw-bytes.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
 import { scratchFolder, writeFile } from '../../support/scratch.ts';
-import { DOCKET, errorOf, filesUnder, idOf, numbers, World } from './world.ts';
+import { DOCKET, errorOf, idOf, numbers, World } from './world.ts';
 
 const LETTER = { 'attachment_1.txt': 'We object.' };
 
@@ -77,8 +78,9 @@ test('writes nothing when idle, forced, touched, or without its cache', async ()
 
 test('the newest version wins, however the versions are numbered', async () => {
   const world = new World().useMirrorFolder();
-  for (const number of numbers(0, 11))
+  for (const number of numbers(0, 11)) {
     world.mirror.put(DOCKET, idOf(2), { comment: `v${number}`, modifyDate: '2026-08-05T00:00:00Z' });
+  }
   world.mirror.put(DOCKET, idOf(3), { comment: 'newer', modifyDate: '2026-08-09T00:00:00Z' });
   world.mirror.put(DOCKET, idOf(3), { comment: 'older' });
   world.mirror.putRaw(
@@ -124,7 +126,8 @@ test('a withdrawal sets aside the old record and files, or deletes them', async 
       [text, attachments, withdrawnReason, filesUnder(world.path(2))],
       ['', [], 'Asked', ['comment.json']],
     );
-    const kept = filesUnder(join(world.layout.withdrawn, DOCKET, idOf(2)));
+    const aside = join(world.layout.withdrawn, DOCKET, idOf(2));
+    const kept = existsSync(aside) ? filesUnder(aside) : [];
     assert.equal(kept, withdrawn === 'delete' ? [] : ['attachment_1.txt', 'comment.json']);
   }
 });
@@ -214,8 +217,9 @@ test('what the user changed is reported, and never overwritten', async () => {
   const state = () => [world.text(2, 'attachment_1.txt'), world.record(3).text, world.record(4).text];
   assert.equal(state(), ['My notes..', `Corrected comment ${idOf(3)}.`, 'Mine']);
   assert.is(world.gaps().length, 3);
-  for (const path of [world.path(2, 'attachment_1.txt'), world.path(3), world.path(4, 'comment.json')])
+  for (const path of [world.path(2, 'attachment_1.txt'), world.path(3), world.path(4, 'comment.json')]) {
     rmSync(path, { recursive: true });
+  }
   await world.pull();
   assert.equal([state(), world.gaps()], [['Second letter', 'Theirs', 'Theirs'], []]);
 });

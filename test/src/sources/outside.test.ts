@@ -7,9 +7,10 @@ import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { MirrorFolder } from '../../support/mirror.ts';
+import { filesUnder } from '../../support/raw-bytes.ts';
 import { until } from '../../support/rig.ts';
 import { scratchFolder } from '../../support/scratch.ts';
-import { DOCKET, filesUnder, idOf, numbers, World } from './world.ts';
+import { DOCKET, idOf, numbers, World } from './world.ts';
 
 const { PIPELINE_TEST_RCLONE: rclone, PIPELINE_TEST_LIVE: live, REGULATIONS_GOV_API_KEY: key } = process.env;
 const when = (condition: unknown) => (condition ? test : test.skip.bind(test));

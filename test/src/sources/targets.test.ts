@@ -35,8 +35,9 @@ test('every way of naming a docket', () => {
     `http://www.regulations.gov/#!docketDetail;D=${DOCKET}`,
     `https://www.regulations.gov/docketBrowser?rpp=25&D=${DOCKET}`,
   ];
-  for (const form of forms)
+  for (const form of forms) {
     assert.equal(selectHeld(world, [form, `comment:${idOf(2)}`]), [{ id: DOCKET }], form);
+  }
   assert.equal(selectHeld(world, ['my letters', 'XYZ-2027-0001']), [
     { id: 'My Letters' },
     { id: 'XYZ-2027-0001' },
@@ -49,8 +50,9 @@ test('a comment is found where it is held, whatever its id suggests', () => {
     `https://www.regulations.gov/comment/${idOf(2)}`,
     `regulations.gov/document?D=${idOf(2)}`,
   ];
-  for (const form of forms)
+  for (const form of forms) {
     assert.equal(findComment(world.layout, form), { docket: DOCKET, comment: idOf(2) });
+  }
   assert.is(findComment(world.layout, 'xyz_frdoc_0001-0009').docket, DOCKET);
   assert.equal(findComment(world.layout, 'from ann'), { docket: 'My Letters', comment: 'From Ann' });
   assert.equal(selectHeld(world, [idOf(2), ...forms]), [{ id: DOCKET, comments: [idOf(2)] }]);

@@ -1,6 +1,6 @@
 // A scratch workspace and fakes of every source. Each source is off until a test turns it on.
 
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PullRequest, SourceConfig } from '../../../src/sources/contract.ts';
 import { pull } from '../../../src/sources/pull.ts';
@@ -12,6 +12,7 @@ import { FakeBucket } from '../../fakes/bucket.ts';
 import { FakeDownloads } from '../../fakes/downloads.ts';
 import { FakeFederalRegister } from '../../fakes/federal-register.ts';
 import { MirrorFolder } from '../../support/mirror.ts';
+import { filesUnder } from '../../support/raw-bytes.ts';
 import { scratchFolder, writeFile } from '../../support/scratch.ts';
 
 export const DOCKET = 'ABC-2026-0001';
@@ -20,11 +21,6 @@ export const idOf = (number: number, docket = DOCKET) => `${docket}-${String(num
 
 export const numbers = (first: number, count: number) =>
   Array.from({ length: count }, (_, index) => first + index);
-
-export const filesUnder = (folder: string) =>
-  (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [])
-    .filter((name) => statSync(join(folder, name)).isFile())
-    .toSorted();
 
 export async function errorOf(action: () => unknown): Promise<Error & { code?: string }> {
   try {
