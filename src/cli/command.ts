@@ -10,6 +10,7 @@ export interface Invocation<Flags> {
   readonly folder: string;
   readonly workspace: () => Promise<Workspace>;
   readonly terminal: Terminal;
+  readonly wantsJson: boolean;
   /** Turns Ctrl-C from ending the process into aborting the signal. For commands with work to keep. */
   readonly interruption: () => AbortSignal;
 }
@@ -33,7 +34,9 @@ export interface CommandSpec<Flags = never> {
   readonly summary: string;
   readonly options?: readonly Option[];
   readonly examples: readonly (readonly [command: string, what: string])[];
-  readonly run: (invocation: Invocation<Flags>) => Promise<Outcome>;
+  /** Prints its results as they come, so each JSON value takes one line, and there may be no outcome. */
+  readonly streams?: boolean;
+  readonly run: (invocation: Invocation<Flags>) => Promise<Outcome | undefined>;
 }
 
 export const flag = (flags: string, description: string): Option => new Option(flags, description);

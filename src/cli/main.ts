@@ -12,6 +12,7 @@ const terminal = new Terminal();
 
 // Read before parsing, so that a usage error is JSON too.
 const wantsJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+let jsonIndent = 2;
 
 /** The first Ctrl-C lets the command keep its finished work. A second ends the process at once. */
 function interruption(): AbortSignal {
@@ -38,12 +39,21 @@ async function run(): Promise<Outcome | undefined> {
   if (!parsed) return undefined;
   const { spec, args, flags, folder, quiet } = parsed;
   terminal.quiet = quiet;
-  return spec.run({ args, flags, folder, terminal, interruption, workspace: () => openWorkspace(folder) });
+  if (spec.streams) jsonIndent = 0;
+  return spec.run({
+    args,
+    flags,
+    folder,
+    terminal,
+    wantsJson,
+    interruption,
+    workspace: () => openWorkspace(folder),
+  });
 }
 
 function present({ value, lines, isSummary, error, exitCode }: Outcome): void {
-  if (wantsJson)
-    terminal.printJson({ ...value, ...(error && { error: { code: error.code, message: error.message } }) });
+  const json = { ...value, ...(error && { error: { code: error.code, message: error.message } }) };
+  if (wantsJson) terminal.printJson(json, { indent: jsonIndent });
   else if (!(isSummary && terminal.quiet)) terminal.print(lines());
   if (error) terminal.error(error.message);
   process.exitCode = error?.exitCode ?? exitCode ?? EXIT.done;

@@ -15,9 +15,11 @@ import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { tagCommand } from './commands/tag.ts';
 import { verifyCommand } from './commands/verify.ts';
+import { watchCommand } from './commands/watch.ts';
 
 const COMMANDS: readonly CommandSpec[] = [
   buildCommand,
+  watchCommand,
   statusCommand,
   searchCommand,
   showCommand,

@@ -13,6 +13,8 @@ export interface SearchOptions {
   readonly query?: string;
   /** Any of these. */
   readonly docket?: readonly string[];
+  /** Only the comments with these ids, spelled exactly. */
+  readonly comments?: readonly string[];
   readonly collection?: string;
   /** A query over the organization, the agency and the name in the title. */
   readonly org?: string;
@@ -34,6 +36,7 @@ export interface SearchOptions {
 
 export interface Filters {
   readonly dockets: readonly string[];
+  readonly comments?: readonly string[];
   readonly org?: Query;
   readonly tags: readonly string[];
   readonly category?: string;
@@ -88,6 +91,7 @@ function filtersOf(options: SearchOptions): Filters {
   }
   return {
     dockets: options.docket ?? [],
+    comments: options.comments,
     org: org === undefined ? undefined : parseQuery(org),
     tags: (options.tag ?? []).map((tag) => tag.trim().normalize()),
     category,

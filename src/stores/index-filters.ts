@@ -86,9 +86,11 @@ export const needsBib = ({ tags, date, since, until }: Filters): boolean =>
 
 /** Nothing when no filter is set. */
 export function conditionOf(filters: Filters): Condition | undefined {
-  const { dockets, org, tags, category, state, hasAttachments } = filters;
+  const { dockets, comments, org, tags, category, state, hasAttachments } = filters;
   const conditions = [
     dockets.length > 0 ? oneOf('docket', dockets) : undefined,
+    // As JSON, because there may be more ids than SQLite allows parameters.
+    comments && condition('comment IN (SELECT value FROM json_each(?))', JSON.stringify(comments)),
     category === undefined ? undefined : categoryCondition(labelColumn(category)),
     state === undefined ? undefined : oneOf('state', spellingsOfState(state)),
     hasAttachments === undefined

@@ -1,0 +1,109 @@
+// Asks the API once a week whether a sealed docket has changed. It only reports: no source file or seal is written.
+
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomically } from '../../cache/atomic-write.ts';
+import { easternDay } from '../../rules/dates.ts';
+import { readSeal, type Seal } from '../seals/seal-file.ts';
+import { ApiClient, type Page } from '../sources/api/client.ts';
+import { Pacer } from '../sources/api/pacer.ts';
+import { documentOf } from '../sources/api/responses.ts';
+import { Service } from '../sources/http/service.ts';
+import { looksPublished } from '../sources/names.ts';
+import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';
+import { isObject, type JsonObject } from '../workspace/json-file.ts';
+import type { Layout } from '../workspace/layout.ts';
+import type { Tell } from './contract.ts';
+import type { Setup } from './setup.ts';
+
+const WEEK_MS = 7 * 86_400_000;
+
+const askedPath = (layout: Layout): string => join(layout.cache, 'seals-asked.json');
+
+/** When each docket was last asked about. Losing this costs one early question. */
+function readAsked(layout: Layout): JsonObject {
+  try {
+    const asked: unknown = JSON.parse(readFileSync(askedPath(layout), 'utf8'));
+    return isObject(asked) ? asked : {};
+  } catch {
+    return {};
+  }
+}
+
+function noteAsked(layout: Layout, docket: string): void {
+  mkdirSync(layout.cache, { recursive: true });
+  writeAtomically(
+    askedPath(layout),
+    JSON.stringify({ ...readAsked(layout), [docket]: new Date().toISOString() }),
+  );
+}
+
+const isRecent = (instant: unknown): boolean => Math.abs(Date.now() - Date.parse(String(instant))) < WEEK_MS;
+
+/** Minus infinity when there is none. */
+const latestMs = (instants: readonly (string | null | undefined)[]): number =>
+  Math.max(...instants.flatMap((instant) => (instant ? [Date.parse(instant)] : [])));
+
+const dayOf = (timeMs: number): string | null => easternDay(new Date(timeMs).toISOString());
+
+function commentChanges({ total, rows }: Page, { pull }: DocketFile, seal: Seal): string[] {
+  const expected = pull.proven ? pull.posted : seal.counts.comments;
+  const changedMs = latestMs(rows.map(({ modified }) => modified));
+  const heldMs = latestMs(
+    pull.watermark || pull.newestChange ? [pull.watermark, pull.newestChange] : [seal.sealedAt],
+  );
+  return [
+    ...(total === expected
+      ? []
+      : [`The API's count of comments is ${total}, and was ${expected} at the seal.`]),
+    ...(changedMs > heldMs ? [`A comment was posted, edited or withdrawn on ${dayOf(changedMs)}.`] : []),
+  ];
+}
+
+function periodChanges({ rows }: Page, { record }: DocketFile, seal: Seal): string[] {
+  const endsMs = latestMs(rows.map((row) => documentOf(row).commentEnd));
+  const knownMs = latestMs([seal.sealedAt, ...record.documents.map(({ commentEnd }) => commentEnd)]);
+  return endsMs > knownMs ? [`It has a new comment period, to ${dayOf(endsMs)}.`] : [];
+}
+
+/** Two requests: the newest comments with their total, and the newest documents. */
+async function changesSince(seal: Seal, file: DocketFile, api: ApiClient): Promise<string[]> {
+  const newest = { 'filter[docketId]': file.record.id, sort: '-lastModifiedDate' };
+  return [
+    ...commentChanges(await api.list('comments', newest), file, seal),
+    ...periodChanges(await api.list('documents', newest), file, seal),
+  ];
+}
+
+/** A docket that could not be asked about stays due. */
+export async function askAboutSealedDockets(
+  setup: Setup,
+  {
+    signal,
+    tell,
+    onError,
+  }: { signal: AbortSignal; tell: Tell; onError: (docket: string, error: unknown) => void },
+): Promise<void> {
+  const { layout } = setup.context;
+  const { api, userAgent, timeoutMs } = setup.sources;
+  if (!api) return;
+  const secretHeaders = { 'x-api-key': api.key };
+  const service = new Service({ name: 'The API', url: api.url, secretHeaders, userAgent, timeoutMs, signal });
+  const pacer = new Pacer((message) => tell({ kind: 'notice', message }), signal);
+  const client = new ApiClient(service, pacer, api.key);
+  const asked = readAsked(layout);
+
+  for (const { id: docket } of setup.scope().filter(({ id }) => looksPublished(id))) {
+    try {
+      const seal = readSeal(layout, docket);
+      if (!seal || isRecent(seal.sealedAt) || isRecent(asked[docket])) continue;
+      const changes = await changesSince(seal, readDocketFile(layout, docket), client);
+      noteAsked(layout, docket);
+      if (changes.length > 0) tell({ kind: 'changed-since-seal', docket, changes });
+    } catch (error) {
+      if (!signal.aborted) onError(docket, error);
+      if (signal.aborted || service.isDown) break;
+    }
+  }
+  service.close();
+}
