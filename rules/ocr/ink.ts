@@ -70,6 +70,21 @@ function takeBlot(kinds: Uint8Array, width: number, start: number): Box & { area
   return { left, top, width: right - left + 1, height: bottom - top + 1, area, onPaper };
 }
 
+/** A check box, or a cell for one figure. Nothing written by hand has four such straight sides. */
+function isFrame({ width: stride, pixels }: Picture, { left, top, width, height }: Box): boolean {
+  const first = (top + 1) * stride + left + 1;
+  const paper = pixels[(top + (height >> 1)) * stride + left + (width >> 1)]!;
+  function isRuled(start: number, step: number, length: number): boolean {
+    let inked = 0;
+    for (let at = 0; at < length; at++) if (pixels[start + at * step]! < paper - INK_CONTRAST) inked++;
+    return inked >= length * 0.95;
+  }
+  return (
+    [first, first + (height - 3) * stride].every((start) => isRuled(start, 1, width - 2)) &&
+    [first, first + width - 3].every((start) => isRuled(start, stride, height - 2))
+  );
+}
+
 export function inkOn(picture: Picture): Ink {
   const tiles = tilesOf(picture);
   const all = tiles.flat();
@@ -83,7 +98,7 @@ export function inkOn(picture: Picture): Ink {
     const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
     const isLetterSized = short >= side / 300 && long >= side / 200 && short <= side / 12 && long <= side / 3;
     const isStrokes = area < 0.7 * box.width * box.height;
-    if (onPaper && isLetterSized && isStrokes) marks.push(box);
+    if (onPaper && isLetterSized && isStrokes && !isFrame(picture, box)) marks.push(box);
   }
   const isBlank = all.reduce((sum, tile) => sum + tile.contrasting, 0) < BLANK_PIXELS;
   return { isBlank, paperShare: paper.length / all.length, marks };

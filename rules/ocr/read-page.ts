@@ -46,7 +46,9 @@ export async function readPage(fileKey: string, load: () => Buffer, order: PageO
   } catch (error) {
     if (error instanceof PassingFault) throw error;
     const failure =
-      error instanceof OverLimit ? overLimit(error.limit, order) : { reason: 'too damaged to draw' };
+      error instanceof OverLimit
+        ? overLimit(error.limit, order)
+        : { reason: 'too damaged to draw; get a new copy' };
     return { text: '', failure };
   }
 }

@@ -25,7 +25,9 @@ export function wideEncodingOf(bytes: Buffer): string | undefined {
   if (head.startsWith('\xFF\xFE')) return 'utf-16le';
   if (head.startsWith('\xFE\xFF')) return 'utf-16be';
   const mostly = (pair: RegExp): boolean => (head.match(pair)?.length ?? 0) * 2 > head.length * 0.7;
-  if (!head.includes('\0') || !mostly(/[ -~\r\n\t]\0/g)) return undefined;
+  // Greek, Cyrillic, Hebrew and Arabic letters have a high byte from 3 to 6, and their spaces have 0.
+  // oxlint-disable-next-line no-control-regex
+  if (!/[ -~\r\n\t]\0/.test(head) || !mostly(/[ -~\r\n\t]\0|[\x10-\xFF][\x03-\x06]/g)) return undefined;
   const zerosAt = (parity: number): number =>
     bytes.subarray(0, HEAD_BYTES).filter((byte, at) => byte === 0 && at % 2 === parity).length;
   return zerosAt(1) >= zerosAt(0) ? 'utf-16le' : 'utf-16be';

@@ -4,16 +4,9 @@
 
 import cfb from 'cfb';
 import iconv from 'iconv-lite';
-import {
-  type Budget,
-  type Content,
-  isDamage,
-  loaded,
-  passwordProtected,
-  type Reader,
-  unpaged,
-} from './reader.ts';
-import { isWordless } from './wordless.ts';
+import { picturesToRead } from './embedded-pictures.ts';
+import { officeArtIn } from './office-art.ts';
+import { type Budget, isDamage, loaded, passwordProtected, type Reader, unpaged } from './reader.ts';
 
 const WORD_97 = 0xa5ec;
 const HEADER = { flags: 0x0a, bodyLength: 0x4c, formatPages: 0xfa, pieceTable: 0x1a2 };
@@ -105,8 +98,7 @@ const plainText = (text: string): string =>
     .replaceAll('\x07', '\t')
     .replaceAll('\x1E', '-');
 
-function storiesIn(bytes: Buffer, budget: Budget): { body: string; rest: string } {
-  const file = cfb.parse(bytes);
+function storiesIn(file: cfb.CFB$Container, budget: Budget): { body: string; rest: string } {
   const main = streamOf(file, 'WordDocument');
   const flags = main.readUInt16LE(HEADER.flags);
   if (flags & FLAG.encrypted) throw passwordProtected();
@@ -118,22 +110,15 @@ function storiesIn(bytes: Buffer, budget: Budget): { body: string; rest: string 
   return { body: plainText(text.slice(0, bodyLength)), rest: plainText(text.slice(bodyLength)) };
 }
 
-const readAsOffice = async (bytes: Buffer, budget: Budget): Promise<Content> =>
-  (await loaded(import('./office.ts'))).reader.read(bytes, budget);
-
 export const reader: Reader = {
   async read(bytes, budget) {
-    let content: Content | undefined;
     try {
-      const { body, rest } = storiesIn(bytes, budget);
-      content = unpaged(`${body}\n\n${rest}`);
-      // Only the second reader can get at the pictures.
-      return isWordless(body)
-        ? { ...content, members: (await readAsOffice(bytes, budget)).members }
-        : content;
+      const file = cfb.parse(bytes);
+      const { body, rest } = storiesIn(file, budget);
+      return { ...unpaged(`${body}\n\n${rest}`), members: picturesToRead(body, officeArtIn(file, budget)) };
     } catch (error) {
       if (!isDamage(error)) throw error;
-      return content ?? readAsOffice(bytes, budget);
+      return (await loaded(import('./office.ts'))).reader.read(bytes, budget);
     }
   },
 };

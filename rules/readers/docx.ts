@@ -22,7 +22,7 @@ const WORD: Dialect = {
 };
 
 // They follow the body, so that a citation's paragraph 1 is the letter's first paragraph.
-const AFTER_BODY = ['footnotes', 'endnotes', 'comments', 'diagramData', 'header', 'footer'];
+const AFTER_BODY = ['footnotes', 'endnotes', 'comments', 'diagramData', 'chart', 'header', 'footer'];
 
 // A quarter of a letter page, in square EMUs. A picture this big may be a pasted scan or table.
 const LARGE_PICTURE_AREA = (8.5 * 11 * 914_400 ** 2) / 4;
@@ -32,6 +32,14 @@ interface Body {
   readonly pictures: readonly { readonly id: string; readonly large: boolean }[];
 }
 
+const EMUS: Readonly<Record<string, number>> = { pt: 12_700, in: 914_400, cm: 360_000, mm: 36_000, px: 9525 };
+
+/** A document that began as a DOC sizes its pictures in a style, such as `width:6.5in;height:9in`. */
+function lengthIn(style: string | undefined, side: 'width' | 'height'): number {
+  const [, amount, unit = ''] = new RegExp(`(?:^|;)\\s*${side}:([\\d.]+)(\\w+)`).exec(style ?? '') ?? [];
+  return Number(amount) * (EMUS[unit] ?? 0);
+}
+
 function bodyOf(file: OfficePackage, part: string): Body {
   const pictures: Body['pictures'][number][] = [];
   let area = 0;
@@ -39,6 +47,7 @@ function bodyOf(file: OfficePackage, part: string): Body {
   const text = textOfPart(file, part, WORD, (tag, attributes) => {
     hasBody ||= tag === 'w:body';
     if (tag === 'wp:extent') area = Number(attributes.cx) * Number(attributes.cy);
+    if (tag === 'v:shape') area = lengthIn(attributes.style, 'width') * lengthIn(attributes.style, 'height');
     if (tag !== 'a:blip' && tag !== 'v:imagedata') return;
     pictures.push({
       id: attributes['r:embed'] ?? attributes['r:id'] ?? '',

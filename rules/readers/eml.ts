@@ -1,12 +1,19 @@
 // Email in its standard form, and web pages saved as one MIME file, with their attachments.
 
+import iconv from 'iconv-lite';
 import PostalMime, { type Address } from 'postal-mime';
 import { htmlToText } from './html-text.ts';
 import { isSignature, mailbox, messageText } from './message.ts';
 import { type Reader, unpaged } from './reader.ts';
 
+/** Node 20 decodes Windows-1252 as Latin-1, which turns its quotes, dashes and euro sign into controls. */
+const withWindowsSigns = (text: string): string =>
+  text.replaceAll(/[\x80-\x9F]/g, (control) => iconv.decode(Buffer.from(control, 'latin1'), 'windows-1252'));
+
 const addressList = (addresses: readonly Address[] = []): string =>
-  addresses.map((one) => (one.group ? addressList(one.group) : mailbox(one.name, one.address))).join(', ');
+  addresses
+    .map((one) => (one.group ? addressList(one.group) : mailbox(withWindowsSigns(one.name), one.address)))
+    .join(', ');
 
 export const reader: Reader = {
   async read(bytes, budget) {
@@ -16,7 +23,7 @@ export const reader: Reader = {
       To: addressList(email.to),
       Cc: addressList(email.cc),
       Date: email.headers.find(({ key }) => key === 'date')?.value,
-      Subject: email.subject,
+      Subject: withWindowsSigns(email.subject ?? ''),
     };
     // The plain version is often a stub, or wrapped in the middle of its paragraphs.
     const body = htmlToText(email.html ?? '') || (email.text ?? '');
@@ -25,8 +32,8 @@ export const reader: Reader = {
       .map(({ filename, content }) => {
         const attached = Buffer.from(content as ArrayBuffer);
         budget.bytes.spend(attached.length);
-        return { name: filename ?? '', bytes: () => attached };
+        return { name: withWindowsSigns(filename ?? ''), bytes: () => attached };
       });
-    return { ...unpaged(messageText(headers, body)), members };
+    return { ...unpaged(messageText(headers, withWindowsSigns(body))), members };
   },
 };

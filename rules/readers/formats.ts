@@ -19,10 +19,6 @@ const holds =
   (pattern: RegExp): Test =>
   ({ parts }) =>
     parts.some((part) => pattern.test(part));
-const reads =
-  (pattern: RegExp): Test =>
-  ({ text }) =>
-    text !== undefined && pattern.test(text);
 
 // Mail gateways and web servers leave a few lines of their own before a PDF's header.
 const isPdf: Test = ({ head, parts }) =>
@@ -33,15 +29,25 @@ const openDocument =
   ({ head, parts }) =>
     parts.includes('content.xml') && head.includes(`application/vnd.oasis.opendocument.${kind}`);
 
-// A memo also opens with From, To and Subject, so it takes a header that only mail programs write.
+// A memo also opens with From, Subject and even Received, and would lose lines if read as mail.
+// So it takes a header with a value that only mail programs write.
+const MACHINE_HEADER =
+  /^(mime-version:\s*1\.0|content-type:\s*\w+\/\w|(message-id|return-path):\s*<|delivered-to:\s*\S+@|received:\s*(from|by)\s+[\w-]*[.:][\w:]|x-(mailer|mozilla-status|unsent):)/im;
+
 const isEmail: Test = ({ text = '' }) => {
   const [headers = ''] = text.split(/\r?\n\r?\n/, 1);
-  const machineHeader =
-    /^(received|return-path|delivered-to|mime-version|message-id|content-type|x-[\w-]+):/im;
-  return /^(From .*\r?\n)?[\w-]+:/.test(headers) && machineHeader.test(headers);
+  return /^(From .*\r?\n)?[\w-]+:/.test(headers) && MACHINE_HEADER.test(headers);
 };
 
-const isHtml = reads(/^\s*(?=<)[^]*<(!doctype html|html|head|body|p|div|table|br|h1|pre)[\s/>]/i);
+// Text may open with "<see attached>", and all that stands in such brackets would be lost.
+const OPENS_WITH_TAG =
+  /^\s*(<[!?]|<(html|head|body|meta|title|style|link|script|p|div|span|font|center|table|br|h[1-6]|pre|[abiu]|ul|ol|img|em|strong|section|article|main|header|blockquote)(\s*\/?>|\s+[\w:-]+\s*=))/i;
+const HTML_TAG = /<(!doctype html|html|head|body|p|div|span|font|table|br|h[1-6]|pre|li)[\s/>]/i;
+// A server's warning or a line of the saving program's may come first.
+const PAGE_AFTER_PREAMBLE = /^[^]{0,500}<(!doctype html|html)[^<>]*>\s*<(html|head|body)[\s>]/i;
+
+const isHtml: Test = ({ text = '' }) =>
+  (OPENS_WITH_TAG.test(text) && HTML_TAG.test(text)) || PAGE_AFTER_PREAMBLE.test(text);
 
 // PostScript is text too, but would fill the index with its commands.
 const isPlainText: Test = ({ text }) => text !== undefined && !text.startsWith('%!PS');
@@ -56,7 +62,7 @@ const FORMATS: readonly Format[] = [
   { name: 'odt', matches: openDocument('text'), load: () => import('./odt.ts') },
   { name: 'ods', matches: openDocument('spreadsheet'), load: () => import('./office.ts') },
   { name: 'odp', matches: openDocument('presentation'), load: () => import('./office.ts') },
-  { name: 'zip', matches: starts(/^PK\x03\x04/), load: () => import('./zip.ts') },
+  { name: 'zip', matches: starts(/^PK(\x03\x04|\x05\x06)/), load: () => import('./zip.ts') },
   { name: 'doc', matches: holds(/^WordDocument$/), load: () => import('./doc.ts') },
   { name: 'xls', matches: holds(/^(Workbook|Book)$/i), load: () => import('./office.ts') },
   { name: 'ppt', matches: holds(/^PowerPoint Document$/), load: () => import('./office.ts') },
@@ -79,8 +85,13 @@ export async function formatOf(bytes: Buffer): Promise<Format | undefined> {
   return FORMATS.find((format) => format.matches(clues));
 }
 
+const METAFILE = /^(\x01\0\0\0[^]{36} EMF|\xD7\xCD\xC6\x9A|[\x01\x02]\0\x09\0\0[\x01\x03])/;
+
 /** Names a file that no reader takes. */
 export async function appearanceOf(bytes: Buffer): Promise<{ name: string; looks: string }> {
+  if (METAFILE.test(bytes.toString('latin1', 0, 44))) {
+    return { name: 'metafile', looks: 'a picture in the EMF or WMF format' };
+  }
   const { fileTypeFromBuffer } = await loaded(import('file-type'));
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
   if (!type) return { name: 'unknown', looks: 'binary data of an unknown kind' };

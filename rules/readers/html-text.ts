@@ -6,7 +6,9 @@ const tags = (names: string): ReadonlySet<string> => new Set(names.split(' '));
 
 const HIDDEN = tags('script style template title xml del');
 const PARAGRAPHS = tags('p h1 h2 h3 h4 h5 h6 blockquote pre table ul ol dl hr figure address');
-const LINES = tags('div li tr dt dd caption section article header footer main aside nav form center option');
+const LINES = tags(
+  'div li tr dt dd caption section article header footer main aside nav form center option button textarea legend summary figcaption',
+);
 const CELLS = tags('td th');
 
 const HAS_LAYOUT = /<(br|p|div|li|tr|pre|h[1-6]|body)[\s/>]/i;

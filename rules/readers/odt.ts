@@ -1,9 +1,9 @@
 // OpenDocument text: body, tables, text boxes, notes, comments, headers and footers.
 
+import { picturesToRead } from './embedded-pictures.ts';
 import { OfficePackage } from './office-package.ts';
 import { passwordProtected, type Reader, unpaged } from './reader.ts';
 import { type Dialect, textOfPart } from './xml-text.ts';
-import { isWordless } from './wordless.ts';
 
 const ODT: Dialect = {
   blocks: {
@@ -27,7 +27,7 @@ export const reader: Reader = {
     }
     const body = textOfPart(file, 'content.xml', ODT);
     const margins = file.has('styles.xml') ? textOfPart(file, 'styles.xml', ODT) : '';
-    const pictures = isWordless(body) ? file.parts.filter((part) => /^Pictures\/./.test(part)) : [];
-    return { ...unpaged(`${body}\n\n${margins}`), members: pictures.map((part) => file.member(part)) };
+    const pictures = picturesToRead(body, file.membersIn('Pictures'));
+    return { ...unpaged(`${body}\n\n${margins}`), members: pictures };
   },
 };

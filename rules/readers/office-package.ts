@@ -35,8 +35,14 @@ export class OfficePackage {
     budget.bytes.expect(this.#zip.unpackedSize);
   }
 
-  get parts(): string[] {
-    return this.#zip.entries.map(({ name }) => name);
+  get unpackedSize(): number {
+    return this.#zip.unpackedSize;
+  }
+
+  membersIn(folder: string): Member[] {
+    return this.#zip.entries
+      .filter(({ name }) => name.startsWith(`${folder}/`) && !name.endsWith('/'))
+      .map(({ name }) => this.member(name));
   }
 
   has(part: string): boolean {

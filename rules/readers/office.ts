@@ -9,10 +9,20 @@ import {
   type List,
   toDocument,
 } from '@firecrawl/anydoc';
-import { type Budget, type Content, passwordProtected, type Reader, unpaged, Unreadable } from './reader.ts';
+import cfb from 'cfb';
+import { picturesToRead } from './embedded-pictures.ts';
+import { officeArtIn } from './office-art.ts';
+import { OfficePackage } from './office-package.ts';
+import {
+  type Budget,
+  type Member,
+  type Content,
+  passwordProtected,
+  type Reader,
+  unpaged,
+  Unreadable,
+} from './reader.ts';
 import { cellText, paragraphsText, rowText } from './text-flow.ts';
-import { isWordless } from './wordless.ts';
-import { ZipArchive } from './zip-archive.ts';
 
 function inlineText(inlines: readonly Inline[] = []): string {
   const textOf = ({ kind, text, content }: Inline): string =>
@@ -25,8 +35,9 @@ const listParagraphs = (list: List | undefined): string[] =>
 
 function paragraphsOf(blocks: readonly Block[] = []): string[] {
   return blocks.flatMap(({ content, text, list, table, blocks: quoted }) => {
-    if (table)
+    if (table) {
       return table.grid.map((row) => rowText(row.map(({ cell }) => cellText(paragraphsOf(cell?.blocks)))));
+    }
     return [text ?? inlineText(content), ...listParagraphs(list), ...paragraphsOf(quoted)];
   });
 }
@@ -45,13 +56,19 @@ async function parse(bytes: Buffer): Promise<Document> {
   }
 }
 
+/** The library passes over floating pictures, and all those in a workbook. */
+function picturesIn(bytes: Buffer, budget: Budget): Member[] {
+  if (bytes.toString('latin1', 0, 2) !== 'PK') return officeArtIn(cfb.parse(bytes), budget);
+  const file = new OfficePackage(bytes, budget);
+  budget.bytes.spend(file.unpackedSize);
+  return ['Pictures', 'xl/media'].flatMap((folder) => file.membersIn(folder));
+}
+
 async function read(bytes: Buffer, budget: Budget): Promise<Content> {
-  if (bytes.toString('latin1', 0, 2) === 'PK') budget.bytes.spend(new ZipArchive(bytes).unpackedSize);
-  const { blocks, notes, assets } = await parse(bytes);
+  const pictures = picturesIn(bytes, budget);
+  const { blocks, notes } = await parse(bytes);
   const text = paragraphsText(paragraphsOf([...blocks, ...notes.flatMap((note) => note.blocks)]));
-  const pictures = isWordless(text) ? assets.filter(({ mediaType }) => mediaType.startsWith('image/')) : [];
-  const members = pictures.map(({ data }, index) => ({ name: `picture ${index + 1}`, bytes: () => data }));
-  return { ...unpaged(text), members };
+  return { ...unpaged(text), members: picturesToRead(text, pictures) };
 }
 
 export const reader = { read } satisfies Reader;

@@ -210,7 +210,7 @@ function readAll(document: PdfDocument, budget: Budget): Content {
   for (let number = 1; number <= document.pageCount; number++) {
     const read = document.withPage(number, (page) => document.read(page));
     if (read) pages.push({ number, ...read });
-    else gaps.push({ page: number, reason: 'too damaged to open' });
+    else gaps.push({ page: number, reason: 'too damaged to open; get a new copy' });
   }
   if (pages.length === 0) throw new Error('no page could be opened');
   if (document.formType === FORM_TYPE.dynamic) {

@@ -1,9 +1,9 @@
 // PowerPoint decks: each slide is a page, with its tables, diagrams and speaker's notes.
 
-import { OfficePackage } from './office-package.ts';
+import { picturesToRead } from './embedded-pictures.ts';
+import { OfficePackage, partsOf } from './office-package.ts';
 import type { Member, RawPage, Reader } from './reader.ts';
 import { paragraphsText } from './text-flow.ts';
-import { isWordless } from './wordless.ts';
 import { DRAWING, textOfPart } from './xml-text.ts';
 
 const DECK = 'ppt/presentation.xml';
@@ -30,10 +30,9 @@ export const reader: Reader = {
     const pages = slides.map((slide, index): RawPage => {
       const links = file.linksOf(slide);
       const own = textOfPart(file, slide, DRAWING);
-      for (const { kind, part } of isWordless(own) ? links : []) {
-        if (kind !== 'image' || pictures.has(part)) continue;
-        const picture = file.member(part);
-        pictures.set(part, { ...picture, name: `slide ${index + 1}/${picture.name}` });
+      for (const part of partsOf(links, 'image')) {
+        const [picture] = pictures.has(part) ? [] : picturesToRead(own, [file.member(part)]);
+        if (picture) pictures.set(part, { ...picture, name: `slide ${index + 1}/${picture.name}` });
       }
       const linked = links
         .filter(({ kind }) => WITH_SLIDE.has(kind))

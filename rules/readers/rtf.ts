@@ -1,8 +1,8 @@
 // Rich Text Format: body, tables, text boxes, notes, headers and footers, without tracked deletions.
 
 import iconv from 'iconv-lite';
-import { CUT_SHORT, type Member, type Reader, unpaged } from './reader.ts';
-import { isWordless } from './wordless.ts';
+import { numbered, picturesToRead } from './embedded-pictures.ts';
+import { CUT_SHORT, type Reader, unpaged } from './reader.ts';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 
@@ -42,6 +42,8 @@ interface State {
   sink: string[] | undefined;
   /** A picture's bytes, in hexadecimal, go here. */
   picture: string[] | undefined;
+  /** A shape's properties are not text, but one of them is a floating picture. */
+  inShape: boolean;
   deleted: boolean;
   font: number;
   /** How many characters after a Unicode escape repeat it for older programs. */
@@ -54,7 +56,14 @@ class RtfParser {
   readonly pictures: string[][] = [];
   readonly #outer: State[] = [];
   readonly #fontCodePages = new Map<number, number | undefined>();
-  #state: State = { sink: this.body, picture: undefined, deleted: false, font: 0, fallbackLength: 1 };
+  #state: State = {
+    sink: this.body,
+    picture: undefined,
+    inShape: false,
+    deleted: false,
+    font: 0,
+    fallbackLength: 1,
+  };
   #codePage = 1252;
   /** Bytes are decoded in runs, because one character may take two. */
   #undecoded = '';
@@ -115,8 +124,9 @@ class RtfParser {
     this.#starred = word === '*';
     if (ASIDES.has(word) && state.sink) this.asides.push((state.sink = []));
     else if (NOT_TEXT.has(word) || (starred && !WANTED.has(word))) {
+      state.inShape = word === 'sp' && state.sink !== undefined;
       state.sink = state.picture = undefined;
-    } else if (word === 'pict' && state.sink) this.pictures.push((state.picture = []));
+    } else if (word === 'pict' && (state.sink || state.inShape)) this.pictures.push((state.picture = []));
     else if (word === 'deleted') state.deleted = value !== 0;
     else if (word === 'plain') state.deleted = false;
     else if (word === 'ansicpg') this.#codePage = value;
@@ -131,10 +141,7 @@ class RtfParser {
   }
 }
 
-const pictureMember = (hex: readonly string[], index: number): Member => ({
-  name: `picture ${index + 1}`,
-  bytes: () => Buffer.from(hex.join('').replaceAll(/\s+/g, ''), 'hex'),
-});
+const fromHex = (hex: readonly string[]): Buffer => Buffer.from(hex.join('').replaceAll(/\s+/g, ''), 'hex');
 
 export const reader = {
   read(bytes: Buffer) {
@@ -144,7 +151,7 @@ export const reader = {
     const asides = new Set(parser.asides.map((aside) => aside.join('').trim()));
     return {
       ...unpaged([body, ...asides].join('\n\n')),
-      members: isWordless(body) ? parser.pictures.map(pictureMember) : [],
+      members: picturesToRead(body, numbered(parser.pictures.map((hex) => () => fromHex(hex)))),
       gaps: parser.cutShort ? [CUT_SHORT] : [],
     };
   },

@@ -1,11 +1,16 @@
 // TIFF scans and faxes, of one page or many.
 
-import { type Budget, loaded, type Reader } from './reader.ts';
+import type { IFD } from 'utif2';
+import { type Budget, loaded, type Reader, Unreadable } from './reader.ts';
 
-const TAG = { kind: 254, width: 256, height: 257, dotsAcross: 282, dotsDown: 283 };
+const TAG = { kind: 254, width: 256, height: 257, compression: 259, dotsAcross: 282, dotsDown: 283 };
 const TYPE = { short: 3, long: 4, fraction: 5 };
+// None, three kinds of fax, LZW, two of JPEG, two of Deflate, and PackBits. Others would be drawn blank.
+const DECODED = new Set([1, 2, 3, 4, 5, 6, 7, 8, 32_946, 32_773]);
 const THUMBNAIL_BIT = 1;
 const ENTRY_BYTES = 12;
+// Some scanners overstate the last strip by a few bytes.
+const MOST_OF_A_STRIP = 0.99;
 
 interface TiffPage {
   /** Its place among all the file's images, thumbnails included. */
@@ -43,11 +48,21 @@ function pagesOf(bytes: Buffer, budget: Budget): TiffPage[] {
     const pixels = (tags.get(TAG.width) ?? 0) * (tags.get(TAG.height) ?? 0);
     const tallness = (tags.get(TAG.dotsAcross) ?? 1) / (tags.get(TAG.dotsDown) ?? 1);
     if (pixels === 0 || (tags.get(TAG.kind) ?? 0) & THUMBNAIL_BIT) return [];
+    if (!DECODED.has(tags.get(TAG.compression) ?? 1)) {
+      throw new Unreadable('is a TIFF compressed by a rare method; save a copy as PDF in the same folder');
+    }
     return [{ index, pixels, tallness: tallness >= 0.25 && tallness <= 4 ? tallness : 1 }];
   });
   if (pages.length === 0) throw new Error('no pages');
   for (const { pixels } of pages) budget.pixels.expect(pixels);
   return pages;
+}
+
+/** Where the last strip or tile ends. The decoder leaves blank whatever lies beyond the file. */
+function endOf(image: IFD): number {
+  const starts = (image.t273 ?? image.t324 ?? []) as number[];
+  const lengths = (image.t279 ?? image.t325 ?? []) as number[];
+  return (starts.at(-1) ?? 0) + (lengths.at(-1) ?? 0) * MOST_OF_A_STRIP;
 }
 
 export const reader: Reader = {
@@ -60,6 +75,7 @@ export const reader: Reader = {
     const page = pagesOf(bytes, budget)[number - 1];
     const image = page && utif.decode(bytes)[page.index];
     if (!image) throw new Error('no such page');
+    if (endOf(image) > bytes.length) throw new Error('cut short');
     utif.decodeImage(bytes, image);
     return pictureFromRgba(utif.toRGBA8(image), image, page.tallness);
   },

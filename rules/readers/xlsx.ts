@@ -1,10 +1,10 @@
 // Excel workbooks: each sheet's name and rows as Excel shows them, then its comments and text boxes.
 
 import ssf from 'ssf';
+import { picturesToRead } from './embedded-pictures.ts';
 import { OfficePackage, partsOf } from './office-package.ts';
 import { type Content, isDamage, loaded, type Reader, unpaged } from './reader.ts';
 import { cellText, paragraphsText, rowText } from './text-flow.ts';
-import { isWordless } from './wordless.ts';
 import { type Dialect, DRAWING, textOfPart } from './xml-text.ts';
 
 const WORKBOOK = 'xl/workbook.xml';
@@ -116,8 +116,9 @@ function readWorkbook(file: OfficePackage): Content {
   file.parse(WORKBOOK, {
     open(tag, { name = '', 'r:id': id, date1904: epoch }) {
       if (tag === 'workbookPr') date1904 = epoch === '1' || epoch === 'true';
-      if (tag === 'sheet')
+      if (tag === 'sheet') {
         sheets.push({ name, part: links.find((link) => link.id === id)?.part ?? 'a sheet' });
+      }
     },
   });
   if (sheets.length === 0) throw new Error('the workbook uses other tag names');
@@ -136,8 +137,7 @@ function readWorkbook(file: OfficePackage): Content {
     return text && `${name}\n\n${text}`;
   };
   const text = paragraphsText(sheets.map(sheetText));
-  const pictures = isWordless(text) ? file.parts.filter((part) => /^xl\/media\/./.test(part)) : [];
-  return { ...unpaged(text), members: pictures.map((part) => file.member(part)) };
+  return { ...unpaged(text), members: picturesToRead(text, file.membersIn('xl/media')) };
 }
 
 export const reader: Reader = {

@@ -34,8 +34,9 @@ function directoryOffset(bytes: Buffer): number {
 /** Reads 32-bit fields in order, taking any that overflowed from the ZIP64 extra field. */
 function widener(extra: Buffer): (value: number) => number {
   let at = 0;
-  while (at + 4 <= extra.length && extra.readUInt16LE(at) !== ZIP64_FIELD)
+  while (at + 4 <= extra.length && extra.readUInt16LE(at) !== ZIP64_FIELD) {
     at += 4 + extra.readUInt16LE(at + 2);
+  }
   at -= 4;
   return (value) => (value === SEE_ZIP64 ? readUInt64(extra, (at += 8)) : value);
 }
@@ -81,8 +82,9 @@ export class ZipArchive {
     const start = offset + 30 + this.#bytes.readUInt16LE(offset + 26) + this.#bytes.readUInt16LE(offset + 28);
     const packed = this.#bytes.subarray(start, start + packedSize);
     if (method === STORED) return packed.subarray(0, size);
-    if (method !== DEFLATED)
+    if (method !== DEFLATED) {
       throw new Unreadable('is packed by a rare method; unzip it into the same folder');
+    }
     // One chunk of the right size saves copying the pieces together.
     return inflateRawSync(packed, { maxOutputLength: size + 1, chunkSize: size + 64 });
   }

@@ -12,6 +12,10 @@ export function oleFile(streams: Record<string, Uint8Array>): Uint8Array {
 const uint32s = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
 const uint16s = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
 
+/** A PNG file as DOC, XLS and PPT files store it. */
+export const officeArt = (png: Uint8Array): Uint8Array =>
+  Buffer.concat([uint16s(0x6e00, 0xf01e), uint32s(17 + png.length), Buffer.alloc(17), png]);
+
 export interface DocRun {
   readonly text: string;
   /** Character properties, as bytes. */
@@ -19,7 +23,10 @@ export interface DocRun {
 }
 
 /** The header is followed by one page of formatting, and then the text in one piece. */
-export function doc(runs: readonly DocRun[], { letterhead = '', encrypted = false } = {}): Uint8Array {
+export function doc(
+  runs: readonly DocRun[],
+  { letterhead = '', encrypted = false, drawings = Buffer.alloc(0) as Uint8Array } = {},
+): Uint8Array {
   const [formatsAt, textAt] = [1024, 1536];
   const body = runs.map(({ text }) => text).join('');
   const text = Buffer.from(body + letterhead, 'utf16le');
@@ -46,15 +53,29 @@ export function doc(runs: readonly DocRun[], { letterhead = '', encrypted = fals
   main.set(uint32s(body.length), 0x4c);
   main.set(uint32s(0, pageList.length), 0xfa);
   main.set(uint32s(pageList.length, pieces.length), 0x1a2);
-  return oleFile({ WordDocument: main, '0Table': Buffer.concat([pageList, pieces]) });
+  return oleFile({
+    WordDocument: Buffer.concat([main, drawings]),
+    '0Table': Buffer.concat([pageList, pieces]),
+  });
 }
 
-export function xls(rows: readonly (readonly string[])[]): Uint8Array {
+export function xls(
+  rows: readonly (readonly string[])[],
+  drawings: Uint8Array = Buffer.alloc(0),
+): Uint8Array {
   const record = (type: number, ...parts: Buffer[]) =>
     Buffer.concat([uint16s(type, Buffer.concat(parts).length), ...parts]);
   const begin = (kind: number) => record(0x809, uint16s(0x600, kind, 0, 0, 0, 0, 0, 0));
+  const pieces = Array.from({ length: Math.ceil(drawings.length / 100) }, (_piece, index) =>
+    record(index === 0 ? 0xeb : 0x3c, Buffer.from(drawings.subarray(index * 100, index * 100 + 100))),
+  );
   const globals = (sheetAt: number) =>
-    Buffer.concat([begin(5), record(0x85, uint32s(sheetAt), Buffer.from('\0\0\x01\0A')), record(0xa)]);
+    Buffer.concat([
+      begin(5),
+      record(0x85, uint32s(sheetAt), Buffer.from('\0\0\x01\0A')),
+      ...pieces,
+      record(0xa),
+    ]);
   const cells = rows.flatMap((row, y) =>
     row.map((text, x) =>
       record(0x204, uint16s(y, x, 0, text.length), Buffer.of(1), Buffer.from(text, 'utf16le')),

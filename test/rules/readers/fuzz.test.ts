@@ -9,7 +9,7 @@ import * as assert from 'uvu/assert';
 import { extractRule } from '../../../rules/extract.ts';
 import { ocrRule } from '../../../rules/ocr.ts';
 import { ProcessPool } from '../../../src/executor/pool.ts';
-import { doc, eml, msg, odt, pptx, xls, xlsx } from '../../support/documents-office.ts';
+import { doc, eml, msg, odt, officeArt, pptx, xls, xlsx } from '../../support/documents-office.ts';
 import { SETTINGS, wholeText } from '../../support/documents-reading.ts';
 import { bmp, gif, jpeg, png, scannedPdf, tiff } from '../../support/documents-scans.ts';
 import { sourceFile, stepContext } from '../../support/documents-steps.ts';
@@ -29,7 +29,8 @@ const ORIGINALS: Record<string, Uint8Array> = {
   ),
   odt: odt(`<text:p>${TEXT}</text:p>`),
   xlsx: xlsx('A', '<row><c r="B1" t="s"><v>0</v></c><c s="2"><v>46083</v></c></row>', [TEXT]),
-  xls: xls([[TEXT, 'b']]),
+  xls: xls([[TEXT, 'b']], officeArt(png(DOTS))),
+  drawings: doc([{ text: TEXT }], { drawings: officeArt(png(DOTS)) }),
   pptx: pptx([{ text: TEXT, notes: TEXT }]),
   html: Buffer.from(`<html><meta charset="koi8-r"><p>${TEXT}&amp;<pre>a\nb</pre><table><tr><td>c`),
   text: Buffer.from(`\uFEFF${TEXT}`, 'utf16le'),

@@ -43,13 +43,14 @@ test('DOCX: notes, headers and footers follow the body', async () => {
     [kind, `${text}.xml`, wordPart(kind, wordParagraph(text))] as const;
   const links = [
     part('footer', 'Foot'),
+    part('chart', 'Chart'),
     part('header', 'Head'),
     part('endnotes', 'End'),
     part('footnotes', 'Note'),
   ];
   assert.is(
     await textOf('docx', docxFromXml(wordParagraph('Body'), links)),
-    'Body\n\nNote\n\nEnd\n\nHead\n\nFoot',
+    'Body\n\nNote\n\nEnd\n\nChart\n\nHead\n\nFoot',
   );
 });
 

@@ -6,7 +6,7 @@ import { cleanText } from '../../../rules/readers/clean-text.ts';
 import { isEnglishWord } from '../../../rules/readers/english.ts';
 import { htmlToText } from '../../../rules/readers/html-text.ts';
 import { read, textOf } from '../../support/documents-reading.ts';
-import { docx, escapeXml } from '../../support/documents.ts';
+import { docx, escapeXml, zip } from '../../support/documents.ts';
 
 const WESTERN = 'The clinic’s café said “no” — twice.';
 const RUSSIAN = 'Мы просим агентство сохранить оплату консультаций по телефону в сельских районах.';
@@ -24,6 +24,9 @@ const ENCODED = [
   ['macintosh', WESTERN, false],
   ['windows-1251', RUSSIAN, false],
   ['shift_jis', JAPANESE, false],
+  ['utf-16le', RUSSIAN, false],
+  ['gbk', '我们反对这项规则。', false],
+  ['windows-1250', 'Sprzeciwiamy się tej regule, która szkodzi małżeństwom i źle działa.', false],
 ] as const;
 
 for (const [encoding, text, addBOM] of ENCODED) {
@@ -39,6 +42,34 @@ test('short text, CSV and a memo are text', async () => {
     await textOf('text', 'From: us\nTo: you\n\nA <p> tag and %PDF-1.4 are words.'),
     'From: us\nTo: you\n\nA <p> tag and %PDF-1.4 are words.',
   );
+});
+
+test('Japanese in seven bits', async () => {
+  assert.is(await textOf('text', '\x1B$BH?BP\x1B(B'), '反対');
+});
+
+test('text that only resembles mail or HTML loses nothing', async () => {
+  const texts = [
+    'Received: March 3, 2026\nComment: We oppose it.\n\nThank you.',
+    'Subject: Imaging\nX-ray: It costs too much.\n\nThank you.',
+    '<see attached> The <p value is low.',
+  ];
+  for (const text of texts) assert.is(await textOf('text', text), text);
+});
+
+test('HTML may be a fragment, or follow a stray line', async () => {
+  assert.is(await textOf('html', '<span>One &amp; two</span>'), 'One & two');
+  assert.is(await textOf('html', 'Saved\n<html><body><button>One</button><button>two'), 'Saved\nOne\ntwo');
+});
+
+test('mail in Windows-1252 keeps its quotes and signs', async () => {
+  const mail =
+    'Subject: =?windows-1252?Q?It=92s?=\nContent-Type: text/plain; charset=windows-1252\n\n\x93No\x94\x97\x805';
+  assert.is(await textOf('eml', Buffer.from(mail, 'latin1')), 'Subject: It’s\n\n“No”—€5');
+});
+
+test('an empty archive says so', async () => {
+  assert.is((await read(zip({}))).reason, 'is an empty archive; get a new copy');
 });
 
 test('text pasted from a terminal loses its colours', () => {
