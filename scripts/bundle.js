@@ -11,6 +11,7 @@ const stampFile = join(dist, 'sources.stamp');
 const ENTRY_POINTS = {
   index: 'src/index.ts',
   cli: 'src/cli/main.ts',
+  nx: 'src/nx/plugin.ts',
   'task-process': 'src/executor/task-process.ts',
   'check-thread': 'cache/check-thread.ts',
 };
