@@ -3,7 +3,7 @@
 import { plan as foresee } from '../../graph/plan.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading } from '../engine/session.ts';
-import { selectHeld } from '../sources/targets.ts';
+import { selectToPlan } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
 import { brokenSealAt, type Failure, failureOf, nodeName } from '../engine/failures.ts';
 import { checkPlanOptions, type PlanOptions, requestOf } from './request.ts';
@@ -22,16 +22,17 @@ export interface Plan {
   readonly steps: readonly PlanStep[];
   /** Comments whose folders are gone, and whose rows a build would remove. */
   readonly removed?: readonly string[];
-  /** Folders that could not be read, and so could not be planned. */
+  /** What could not be planned: targets that are not held yet, and folders that could not be read. */
   readonly failures?: readonly Failure[];
 }
 
 export async function plan(context: Context, options: PlanOptions = {}): Promise<Plan> {
   const rules = ruleSetOf(context.config);
   checkPlanOptions(options, rules);
-  const selection = selectHeld(context, options.targets ?? []);
+  const { selection, absent } = selectToPlan(context, options.targets ?? []);
   return reading(context, rules, async (session) => {
-    const [steps, removed, failures]: [PlanStep[], string[], Failure[]] = [[], [], []];
+    const [steps, removed]: [PlanStep[], string[]] = [[], []];
+    const failures: Failure[] = absent.map((message) => ({ message }));
     for await (const node of foresee(session, requestOf(options, selection))) {
       if (node.kind === 'unreadable') failures.push(failureOf(node));
       else if (node.kind === 'breaks-seal') failures.push(brokenSealAt(node.ref));

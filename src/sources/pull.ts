@@ -1,7 +1,6 @@
 // Brings source files up to date. Every build loads this file, so it decides cheaply whether any
 // source has work to do, and only then loads the rest.
 
-import { readDocketFile } from '../workspace/docket-file.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 import type { PullRequest, PullResult } from './contract.ts';
 import { Roster } from './roster.ts';
@@ -44,8 +43,8 @@ function hasWork({ layout, config, force, isFrozen }: PullRequest, plan: PullPla
     if (isFrozen?.(id)) return false;
     if (mirror || api || force) return true;
     const roster = new Roster(layout, id);
-    if (roster.needsCheck()) return true;
-    return downloadsUrl !== undefined && roster.exists() && readDocketFile(layout, id).pull.wantedFiles > 0;
+    // The downloads host alone can restore a supplied file, or bring one that is still wanted.
+    return downloadsUrl ? roster.exists() : roster.needsCheck();
   });
 }
 

@@ -1,14 +1,29 @@
-// A docket's `supplied.txt`: the id of each comment that a source has supplied, one a line.
+// A docket's `supplied.txt`: the id of each comment that a source has supplied, one a line,
+// under a line that gives the format's version.
 // It is how a deleted comment is told from one that never existed, even after the cache is gone.
 
-import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { writeAtomically } from '../../cache/atomic-write.ts';
+import { newerFormatError } from '../errors.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { isSafeId } from './names.ts';
 
 export const ROSTER_FILE = 'supplied.txt';
+
+const VERSION = 1;
+const HEADING = '# version ';
 
 export class Roster {
   readonly path: string;
@@ -26,7 +41,21 @@ export class Roster {
   }
 
   add(id: string): void {
-    appendFileSync(this.path, `${id}\n`);
+    appendFileSync(this.path, `${this.exists() ? '' : `${HEADING}${VERSION}\n`}${id}\n`);
+  }
+
+  /** Throws for a file of a newer format, which must be neither read nor added to. */
+  checkVersion(): void {
+    if (!this.exists()) return;
+    const head = Buffer.alloc(32);
+    const descriptor = openSync(this.path, 'r');
+    try {
+      readSync(descriptor, head);
+    } finally {
+      closeSync(descriptor);
+    }
+    const version = Number.parseInt(head.toString().split(HEADING)[1] ?? '', 10);
+    if (version > VERSION) throw newerFormatError(this.path, version, VERSION);
   }
 
   /** An id may come twice. */

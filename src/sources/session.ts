@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import { utcInstant } from '../../rules/dates.ts';
 import { ApiClient } from './api/client.ts';
 import { Pacer } from './api/pacer.ts';
+import { Budget } from './budget.ts';
 import type { PullRequest, RequestCounts } from './contract.ts';
 import { Downloads } from './downloads/downloads.ts';
 import { FaultLog } from './fault.ts';
@@ -15,28 +16,6 @@ import type { Mirror } from './mirror/mirror.ts';
 import type { SourceSettings } from './settings.ts';
 import { Flusher } from './store/flusher.ts';
 import { Ledger } from './store/ledger.ts';
-
-/** Counts the comments that needed work, so that repeating a limited pull makes progress. */
-class Budget {
-  cutShort = false;
-  readonly #limit: number;
-  readonly #taken = new Set<string>();
-
-  constructor(limit: number) {
-    this.#limit = limit;
-  }
-
-  take(comment: string): boolean {
-    if (this.#limit === Infinity || this.#taken.has(comment)) return true;
-    if (this.#taken.size < this.#limit) this.#taken.add(comment);
-    else this.cutShort = true;
-    return this.#taken.has(comment);
-  }
-
-  giveBack(comment: string): void {
-    this.#taken.delete(comment);
-  }
-}
 
 export class Session {
   readonly request: PullRequest;

@@ -1,6 +1,6 @@
 // Resolves targets from what the workspace holds, with no network and no writes.
 
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { suggestion } from '../../graph/nearest.ts';
 import { PipelineError, usageError } from '../errors.ts';
@@ -8,7 +8,7 @@ import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';
 import { type Layout, OUT_FOLDER } from '../workspace/layout.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 import type { SourceContext } from './contract.ts';
-import { canonicalId, isSafeId, likelyDockets, quoted } from './names.ts';
+import { canonicalId, isSafeId, likelyDockets, looksPublished, quoted } from './names.ts';
 import { parseTarget, parseTargets, type Target } from './target-syntax.ts';
 
 export interface HeldComment {
@@ -61,6 +61,13 @@ function locateComment(layout: Layout, dockets: readonly string[], typed: string
 /** How `docket.json` names a bulk download, the same on every system. */
 export const exportName = (layout: Layout, path: string): string =>
   relative(layout.root, resolve(layout.root, path)).replaceAll(sep, '/');
+
+export const noExport = (layout: Layout, path: string, cause: string): PipelineError =>
+  new PipelineError(
+    'bad-csv',
+    `${path} ${cause}`,
+    `Check the path. It is relative to the workspace, ${layout.root}.`,
+  );
 
 /** The tracked dockets, and the targets that they answer. */
 export class Holdings {
@@ -158,7 +165,11 @@ function notHeld({ kind, name }: Target, tracked: readonly string[]): PipelineEr
   );
 }
 
-export function selectHeld(context: SourceContext, targets: readonly string[]): SelectedDocket[] {
+function select(
+  context: SourceContext,
+  targets: readonly string[],
+  onAbsent: (target: Target, error: PipelineError) => void,
+): SelectedDocket[] {
   const holdings = new Holdings(context);
   const unfetched = holdings.configured
     .filter((target) => ['docket', 'bare'].includes(target.kind) && holdings.select(target).length === 0)
@@ -171,9 +182,31 @@ export function selectHeld(context: SourceContext, targets: readonly string[]): 
     if (held.length > 0) return held;
     const id = canonicalId(target.name);
     if (['docket', 'bare'].includes(target.kind) && unfetched.includes(id)) return [{ id }];
-    throw notHeld(target, tracked);
+    onAbsent(target, notHeld(target, tracked));
+    return [];
   });
   return mergeSelections(selections);
+}
+
+export const selectHeld = (context: SourceContext, targets: readonly string[]): SelectedDocket[] =>
+  select(context, targets, (_, error) => {
+    throw error;
+  });
+
+/** For a dry run, where a target that a pull might bring is no error. `absent` has a message for each. */
+export function selectToPlan(
+  context: SourceContext,
+  targets: readonly string[],
+): { selection: SelectedDocket[]; absent: string[] } {
+  const absent: string[] = [];
+  const selection = select(context, targets, ({ kind, name }, error) => {
+    if (kind === 'csv' && !existsSync(resolve(context.layout.root, name))) {
+      throw noExport(context.layout, name, 'does not exist.');
+    }
+    if (kind !== 'csv' && !looksPublished(canonicalId(name))) throw error;
+    absent.push(error.message);
+  });
+  return { selection, absent };
 }
 
 export function findComment(layout: Layout, typed: string): HeldComment {

@@ -25,8 +25,6 @@ export interface PullState {
   readonly newestChange: string | null;
   /** When a source last added, changed or withdrew a comment here. */
   readonly lastChangeAt: string | null;
-  /** Declared files that a later pull should try to download. */
-  readonly wantedFiles: number;
   /** The bulk downloads that hold this docket, relative to the workspace. */
   readonly exports: readonly string[];
   /** When the agency last changed each document, so that an older copy replaces nothing. */
@@ -60,7 +58,6 @@ const NEVER_PULLED: PullState = {
   proven: false,
   newestChange: null,
   lastChangeAt: null,
-  wantedFiles: 0,
   exports: [],
   documentsModified: {},
 };

@@ -17,7 +17,8 @@ const MOST_ROUNDS = 4;
 const UNDATED = '0000';
 
 const LASTING_REASONS = {
-  'shared-id': 'The API answers HTTP 500 for this comment, because two comments share its id.',
+  'shared-id':
+    'The API answers HTTP 500 for this comment, because two comments share its id. A bulk download has both.',
   'not-found': 'The API lists this comment, but has no record of it.',
 };
 
@@ -33,6 +34,8 @@ export class ApiPull {
   readonly #api: ApiClient;
   readonly #docket: DocketPull;
   readonly #failed = new Set<string>();
+  /** In a forced pull, the comments whose detail it has asked for. */
+  readonly #forced = new Set<string>();
   #docketItem: Promise<Item | undefined> | undefined;
   #documentsFault: SourceFault | undefined;
   #newRows = 0;
@@ -170,6 +173,7 @@ export class ApiPull {
       for (const walk of relist ? walks : glance.behind) await walkSince(walk, sinceMs);
       hasListedAll ||= relist || (since === undefined && ledger.countListed(docket.id).rows <= glance.total);
       await this.#fetchDetails();
+      if (request.force && round === 1) await this.#fetchHeldDetails();
       if (budget.cutShort) return;
 
       since = glance.newest;
@@ -198,7 +202,8 @@ export class ApiPull {
     docket.gaps.closeAll(({ id, topic }) => topic === 'api' && ledger.listed(docket.id, id) === undefined);
     if (this.#failed.size > 0) return;
     const proven = unanswered === 0;
-    if (proven) docket.gaps.close(docket.id, ({ topic }) => topic === 'csv');
+    // With every posted comment held and current, what the other sources failed to give is not lacking.
+    if (proven) docket.gaps.closeAll(({ topic, file }) => topic === 'csv' || (topic === 'mirror' && !file));
     docket.proof = { posted: total, proven, watermark: newest ?? docket.state.watermark };
   }
 
@@ -206,23 +211,37 @@ export class ApiPull {
     const docket = this.#docket;
     const { ledger, request } = docket.session;
     const total = ledger.countListed(docket.id).unanswered;
-    // One at a time under a limit, so that the place of a comment that fails can go to the next.
-    const lanes = request.limit === Infinity ? LANES : 1;
-    await docket.eachComment(ledger.unansweredIds(docket.id), { lanes, total }, async (id) => {
+    await docket.eachComment(ledger.unansweredIds(docket.id), { lanes: this.#lanes, total }, async (id) => {
       if (!isSafeId(id)) {
         const reason = `The API lists a comment whose id cannot name a folder: ${quoted(id)}.`;
         return docket.gaps.set(id, 'api', null, { status: 'missing', reason });
       }
       const { modified = UNDATED, rows = 1 } = ledger.listed(docket.id, id) ?? {};
       const visit = new Visit(docket, id);
-      const { modified: held = '', listed: heldListed = '' } = visit.held?.provenance ?? {};
-      if (rows === 1 && (held >= modified || heldListed >= modified)) {
+      const { modified: held = '', listed: heldListed = '', lacks } = visit.held?.provenance ?? {};
+      if (rows === 1 && !lacks && (held >= modified || heldListed >= modified)) {
         docket.gaps.set(id, 'api', null, undefined);
         return ledger.markAnswered(docket.id, id, modified);
       }
       const isWaiting = !request.force && !isDue(docket.gaps.find(id, 'api')?.retry);
       if (!isWaiting && !this.#failed.has(id)) await this.#fetchDetail(visit, modified);
     });
+  }
+
+  /** After the rest, so that a limit goes to new comments first. The mirror's records came from it afresh. */
+  async #fetchHeldDetails(): Promise<void> {
+    const docket = this.#docket;
+    await docket.eachComment(docket.roster.ids(), { lanes: this.#lanes }, async (id) => {
+      const listed = docket.session.ledger.listed(docket.id, id);
+      if (!listed || this.#forced.has(id)) return;
+      const visit = new Visit(docket, id);
+      if (visit.held?.provenance.source === 'api') await this.#fetchDetail(visit, listed.modified);
+    });
+  }
+
+  /** One at a time under a limit, so that the place of a comment that fails can go to the next. */
+  get #lanes(): number {
+    return this.#docket.session.request.limit === Infinity ? LANES : 1;
   }
 
   async #fetchDetail(visit: Visit, listed?: string): Promise<void> {
@@ -234,6 +253,7 @@ export class ApiPull {
       gaps.set(id, 'api', null, { status: held ? 'outdated' : 'missing', reason, retry });
     };
     if (listed && !session.budget.take(id)) return;
+    if (session.request.force) this.#forced.add(id);
     try {
       const detail = await this.#api.detail('comments', id);
       if (detail.kind !== 'found') {
@@ -248,7 +268,6 @@ export class ApiPull {
       this.#failed.add(id);
       if (error instanceof SourceFault && !error.wholeSource) {
         recordGap(error.problem, false);
-        // Or else a comment that always fails would use up the limit of every run.
         session.budget.giveBack(id);
       }
       throw error;

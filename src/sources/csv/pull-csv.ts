@@ -1,56 +1,17 @@
 // Stores the rows of a bulk download. A comment that it leaves out is not deleted.
 
-import type { CommentCopy } from '../copy.ts';
 import { inLanes } from '../lanes.ts';
-import { isSafeId } from '../names.ts';
 import type { Session } from '../session.ts';
 import type { DocketPull } from '../store/docket-pull.ts';
-import { sha256Of } from '../store/staging.ts';
 import { Visit } from '../store/visit.ts';
 import { BadRow, commentOf, documentOf, identify } from './rows.ts';
+import { type Arrival, SharedIds } from './shared-ids.ts';
 import type { Survey } from './survey.ts';
 import { readRows, type Row } from './table.ts';
 
 /** Each lane may be downloading a file. */
 const LANES = 8;
 const MOST_ROWS_NAMED = 5;
-
-interface Arrival {
-  readonly docket: DocketPull;
-  readonly id: string;
-  readonly copy: CommentCopy;
-}
-
-/** One id can stand for two comments. The tracking number tells them apart, and names the second. */
-class SharedIds {
-  readonly #repeated: ReadonlySet<string>;
-  readonly #owners = new Map<string, string>();
-  readonly #digests = new Map<string, string>();
-
-  constructor({ repeated }: Survey) {
-    this.#repeated = new Set(repeated);
-  }
-
-  /** Gives nothing for a row that only repeats an earlier one. Throws `BadRow`. */
-  folderFor({ docket, id, copy }: Arrival): string | undefined {
-    if (!this.#repeated.has(id)) return id;
-    const tracking = copy.fields.trackingNumber ?? '';
-    if (!this.#owners.get(id)) {
-      this.#owners.set(id, new Visit(docket, id).held?.record.trackingNumber ?? tracking);
-    }
-    const second = `${id}_${tracking.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '-')}`;
-    const folder = tracking !== this.#owners.get(id) && isSafeId(second) ? second : id;
-    const key = `${folder} ${copy.fields.withdrawn}`;
-    const digest = sha256Of(JSON.stringify(copy.fields));
-    const earlier = this.#digests.get(key);
-    if (earlier === digest) return undefined;
-    if (earlier) {
-      throw new BadRow(`differs from an earlier row for ${id}, and no Tracking Number tells them apart`);
-    }
-    this.#digests.set(key, digest);
-    return folder;
-  }
-}
 
 class ExportReader {
   readonly problems: string[] = [];
@@ -64,7 +25,7 @@ class ExportReader {
   }
 
   async *comments(signal: AbortSignal): AsyncGenerator<Arrival> {
-    const sharedIds = new SharedIds(this.#survey);
+    const sharedIds = new SharedIds(this.#survey.repeated);
     for await (const row of readRows(this.#survey.table, signal)) {
       try {
         const arrival = this.#read(row);
@@ -104,7 +65,7 @@ function reportBadRows(
   const { badRows, problems } = reader;
   const more = badRows > problems.length ? `; and ${badRows - problems.length} more` : '';
   const count = badRows === 1 ? '1 row was' : `${badRows} rows were`;
-  const reason = `In ${name}, ${count} not stored: ${problems.join('; ')}${more}. Download it again, or correct it.`;
+  const reason = `In ${name}, ${count} not stored: ${problems.join('; ')}${more}. Download it again or correct it, then run: pipeline build csv:${name}`;
   if (badRows > 0) session.notice(reason);
   for (const { id, gaps } of dockets) {
     gaps.set(id, 'csv', name, badRows > 0 ? { status: 'failed', reason } : undefined);

@@ -8,7 +8,7 @@ import { utcInstant } from '../../../rules/dates.ts';
 import { quoted } from '../names.ts';
 import type { Session } from '../session.ts';
 import { stampOf } from '../store/staging.ts';
-import { exportName } from '../targets.ts';
+import { exportName, noExport } from '../targets.ts';
 import type { Column } from './columns.ts';
 import { BadRow, identify, isOldSite } from './rows.ts';
 import { badExport, openTable, readRows, type Row, type Table } from './table.ts';
@@ -74,11 +74,13 @@ class DateEvidence {
   }
 }
 
-async function readSurvey(table: Table, { request, now }: Session): Promise<Omit<Survey, 'stamp' | 'saved'>> {
+async function readSurvey(table: Table, session: Session): Promise<Omit<Survey, 'stamp' | 'saved'>> {
+  const { request, now } = session;
   const dates = new DateEvidence(now);
   const dockets: Record<string, number> = {};
   const repeated = new Set<string>();
   let firstProblem = '';
+  let hasText = false;
   // A nameless database spills to a temporary file, so a million ids stay out of the heap.
   const ids = new Database('');
   try {
@@ -96,6 +98,7 @@ async function readSurvey(table: Table, { request, now }: Session): Promise<Omit
         const item = identify(row);
         if (!item) continue;
         dates.observe(row);
+        hasText ||= row.cell('text') !== undefined;
         dockets[item.docket] = (dockets[item.docket] ?? 0) + Number(item.isComment);
         if (item.isComment && insert.run(item.id).changes === 0) repeated.add(item.id);
       } catch (error) {
@@ -109,6 +112,11 @@ async function readSurvey(table: Table, { request, now }: Session): Promise<Omit
   if (Object.keys(dockets).length === 0) {
     throw badExport(table.name, `has no usable rows.${firstProblem}`, 'Download it again.');
   }
+  if (!hasText) {
+    session.notice(
+      `${table.name} has no "Comment" column, so each comment is a gap until the mirror or the API gives its text.`,
+    );
+  }
   return { table, dockets, repeated: [...repeated], ...dates.conclude(table.name) };
 }
 
@@ -119,8 +127,7 @@ export async function surveyExport(session: Session, typedPath: string): Promise
   const name = exportName(request.layout, typedPath);
   const stat = statSync(path, { throwIfNoEntry: false });
   if (!stat?.isFile()) {
-    const remedy = `Check the path. It is relative to the workspace, ${request.layout.root}.`;
-    throw badExport(typedPath, stat ? 'is not a file.' : 'does not exist.', remedy);
+    throw noExport(request.layout, typedPath, stat ? 'is not a file.' : 'does not exist.');
   }
   const stamp = stampOf(path);
   const known = JSON.parse(ledger.note(SURVEYS, path) ?? 'null') as Survey | null;

@@ -24,6 +24,11 @@ const UNAVAILABLE: GapDetails = {
   reason: `The mirror could not fetch this comment. ${REMEDY}`,
 };
 
+const UNFETCHED: GapDetails = {
+  status: 'missing',
+  reason: 'The mirror lists this comment, but did not deliver it. The next build tries again.',
+};
+
 const unreadable = ({ name }: ListedObject): GapDetails => ({
   status: 'failed',
   reason: `The mirror's ${name} is not a readable record of this comment. ${REMEDY}`,
@@ -69,7 +74,11 @@ export async function settleFromMirror(visit: Visit): Promise<void> {
   for (const { object, revision, isTombstone } of records) {
     if (!mirror || isTombstone || (seen.has(seenToken(object)) && !hasNewFile)) continue;
     const location = `${folderKey(docket.id, 'comments')}/${object.name}`;
-    const copy = readComment(await readJson(mirror, docket.id, object), id, {
+    const json = await readJson(mirror, docket.id, object).catch((error: unknown) => {
+      if (!held && !visit.edited && !visit.entry?.stamps) docket.gaps.set(id, 'mirror', null, UNFETCHED);
+      throw error;
+    });
+    const copy = readComment(json, id, {
       source: 'mirror',
       location,
       revision,

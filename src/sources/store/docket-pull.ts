@@ -61,6 +61,7 @@ export class DocketPull {
     this.only = comments && new Set(comments);
     this.gaps = new GapBook(file.gaps);
     this.roster = new Roster(layout, id);
+    this.roster.checkVersion();
     this.hadRoster = this.roster.exists();
     this.state = file.pull;
     this.known = this.#hasFolder = isFolder(layout.docketFolder(id));
@@ -203,7 +204,6 @@ export class DocketPull {
       proven: (proof.proven ?? (this.state.proven && !this.#changed)) && !lacksComment,
       ...(this.hasNews && { lastPullAt: now, lastPullNew: this.#added }),
       ...(this.#changed && { lastChangeAt: now }),
-      wantedFiles: Math.max(ledger.wantedFiles(this.id), whole ? 0 : this.state.wantedFiles),
       documentsModified: Object.fromEntries(
         [...this.#documentsModified].toSorted(([a], [b]) => (a < b ? -1 : 1)),
       ),

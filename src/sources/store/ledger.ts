@@ -153,10 +153,6 @@ export class Ledger {
       WHERE docket = ? AND troubled`).run(docket);
   }
 
-  wantedFiles(docket: string): number {
-    return this.#sql('SELECT total(wanted) FROM comments WHERE docket = ?').pluck().get(docket) as number;
-  }
-
   addObject(docket: string, id: string, { name, folder, size, version }: ListedObject): void {
     this.#sql('REPLACE INTO objects VALUES (?, ?, ?, ?, ?, ?)').run(docket, id, name, folder, size, version);
   }

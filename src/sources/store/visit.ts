@@ -106,6 +106,7 @@ export class Visit {
     }
     const digest = recordDigest(next.record);
     const recordChanged = !this.held || digest !== recordDigest(this.held.record);
+    const wasCounted = budget.has(this.id);
     if (recordChanged && !budget.take(this.id)) return false;
 
     this.#enrol();
@@ -127,6 +128,7 @@ export class Visit {
       this.#updateGaps(next, keepsEdit);
     }
     if (files.leftUndone) return false;
+    if (!wasCounted && !recordChanged && !files.bytesChanged) budget.giveBack(this.id);
     this.#remember({
       stamps: JSON.stringify({ [COMMENT_FILE]: this.#writtenStamp ?? this.#stamp, ...files.stamps }),
       wanted: files.wanted,

@@ -8,7 +8,7 @@ import { documentOf, readComment, readItem } from '../../../src/sources/api/resp
 import { spanAround } from '../../../src/sources/eastern.ts';
 import { closeDate } from '../../../src/workspace/docket-file.ts';
 import { API_KEY, appError, FakeApi, rateLimited } from '../../fakes/api.ts';
-import { instant } from '../../support/mirror.ts';
+import { commentDetail, instant } from '../../support/mirror.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
 import { DOCKET, errorOf, idOf, numbers, World } from './world.ts';
 
@@ -296,6 +296,43 @@ test('a mistyped docket leaves no folder, and a comment is filed where its recor
   assert.equal((await world.pull([`regulations.gov/document/${idOf(1)}/comment`])).selection, [
     { id: DOCKET },
   ]);
+});
+
+test('a forced pull fetches again each detail that the API supplied, new comments first', async () => {
+  const { world, api } = await apiWorld(3);
+  world.useMirrorFolder().mirror.put(DOCKET, idOf(10));
+  await world.pull();
+  api.put(DOCKET, idOf(11), { organization: 'Revealed', modifyDate: after(SUMMER, 11) });
+  api.put(DOCKET, idOf(13));
+  api.takeDetails();
+  assert.equal((await world.pull([], { force: true, limit: 1 })).changes, ['added 0013']);
+  api.put(DOCKET, idOf(14));
+  api.takeDetails();
+  assert.equal((await world.pull([], { force: true })).changes, ['added 0014', 'changed 0011']);
+  assert.equal(
+    [api.takeDetails(), world.record(11).organization],
+    [[11, 12, 13, 14].map((number) => idOf(number)), 'Revealed'],
+  );
+});
+
+test('mends each gap of the mirror whose remedy is a key', async () => {
+  const { world, api } = await apiWorld(0);
+  const { mirror } = world.useMirrorFolder();
+  const comment = { missing: ['attachment_1.pdf'] };
+  const { data } = commentDetail(DOCKET, idOf(2), comment);
+  mirror.putRaw(DOCKET, `${idOf(2)}.json`, JSON.stringify({ data }));
+  api.put(DOCKET, idOf(2), comment);
+  mirror.put(DOCKET, idOf(3));
+  mirror.putRaw(DOCKET, `${idOf(3)}(1).json`, '');
+  api.put(DOCKET, idOf(3));
+  mirror.putRaw(DOCKET, `${idOf(4)}_UNAVAILABLE`, 'HTTP 404');
+  await world.pull([DOCKET], { offline: true });
+  assert.equal(world.gaps(), ['incomplete 0002', 'failed 0003', 'missing 0004']);
+  await world.pull();
+  assert.equal(
+    [world.gaps(), world.record(2).attachments[0]?.files, world.docket().pull.proven],
+    [[], ['attachment_1.pdf'], true],
+  );
 });
 
 withRealData(test)('the parsers read recorded responses, and the fake has their shape', async () => {

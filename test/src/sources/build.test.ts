@@ -178,6 +178,42 @@ test("a rule's proposal becomes an item, and its comments carry its tag", async 
   assert.match((await rig.pipeline('status')).stdout, 'ABC-1848-P');
 });
 
+test('a dry run of what is not held yet is an empty plan that says so', async () => {
+  const world = new World().useMirrorFolder();
+  const rig = rigIn(world);
+  const csv = world.writeExport('new.csv', [{ 'Document ID': idOf(2) }]);
+  const { code, stdout } = await rig.pipeline('build', '--dry-run', csv, DOCKET);
+  assert.equal([code, rig.exists('data/comments')], [0, false]);
+  assert.fixture(
+    stdout,
+    `new.csv has not been loaded.
+Run: pipeline build csv:new.csv
+This workspace holds no docket "${DOCKET}".
+To fetch it, run: pipeline build docket:${DOCKET}
+No step would run on what is held.
+`,
+  );
+  assert.equal((await rig.json('build', '--dry-run', DOCKET)).steps, []);
+  assert.match((await rig.pipeline('build', '--dry-run', 'csv:none.csv')).stderr, 'none.csv does not exist.');
+  assert.is((await rig.pipeline('status', DOCKET)).code, 1);
+});
+
+test("a second comment with a shared id is not cited with the first one's link", async () => {
+  const world = new World();
+  const rig = rigIn(world);
+  const twins = ['aaa-0001', 'bbb-0002'].map((tracking) => ({
+    'Document ID': idOf(2),
+    'Tracking Number': tracking,
+    Comment: 'Twin',
+  }));
+  await rig.build(world.writeExport('a.csv', twins));
+  const { hits } = await rig.json('search', 'twin');
+  assert.equal(Object.fromEntries(hits.map(({ id, url }: Record<string, string>) => [id, url || null])), {
+    [idOf(2)]: `https://www.regulations.gov/comment/${idOf(2)}`,
+    [`${idOf(2)}_BBB-0002`]: null,
+  });
+});
+
 withRealData(test)('a real export gives its counts in status', async () => {
   const rig = rigIn(new World());
   await rig.build(`csv:${realData('bulk-csv', 'CFPB-2023-0038.csv')}`);

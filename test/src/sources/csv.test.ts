@@ -1,12 +1,12 @@
 // Bulk downloads, as the site writes them and as people save them.
 
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { closeDate } from '../../../src/workspace/docket-file.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
-import { csvOf, DOCKET, errorOf, type ExportRow, exportTable, idOf, World } from './world.ts';
+import { csvOf, DOCKET, errorOf, type ExportRow, exportTable, idOf, numbers, World } from './world.ts';
 
 const url = (name: string) => `https://downloads.regulations.gov/${idOf(2)}/${name}`;
 
@@ -176,11 +176,58 @@ test('two comments with one id are both kept, whichever comes first', async () =
   assert.match(untold.notices[0]!, `row 3 differs from an earlier row for ${idOf(2)}`);
 });
 
+test('a second comment with the same id in a later export does not replace the first', async () => {
+  const world = new World();
+  const pullRow = (tracking: string, text: string) =>
+    world.pull([
+      world.writeExport(`${text}.csv`, [
+        { 'Document ID': idOf(2), 'Tracking Number': tracking, Comment: text },
+      ]),
+    ]);
+  await pullRow('aaa-1', 'First');
+  await pullRow('bbb-2', 'Second');
+  await pullRow('8.01E+07', 'First');
+  assert.equal(
+    world.held().map((id) => `${id} ${world.comment(id).record.text}`),
+    [`${idOf(2)} First`, `${idOf(2)}_BBB-2 Second`],
+  );
+});
+
+test('with only the downloads host, a deleted file comes back and a changed one is reported', async () => {
+  const world = new World();
+  (await world.useDownloads()).put(idOf(2), { 'attachment_1.txt': 'One', 'attachment_2.txt': 'Two' });
+  const files = ['attachment_1.txt', 'attachment_2.txt'].map(url).join();
+  await world.pull([world.writeExport('a.csv', [{ 'Document ID': idOf(2), 'Attachment Files': files }])]);
+  rmSync(world.path(2, 'attachment_1.txt'));
+  writeFileSync(world.path(2, 'attachment_2.txt'), 'Mine');
+  await world.pull([]);
+  assert.equal(
+    [world.text(2, 'attachment_1.txt'), world.text(2, 'attachment_2.txt'), world.gaps()],
+    ['One', 'Mine', ['changed 0002 attachment_2.txt']],
+  );
+});
+
+test('a limit makes progress although every download is blocked', async () => {
+  const world = new World();
+  (await world.useDownloads()).admits = /Firefox/;
+  const rows = numbers(2, 3).map((number) => ({
+    'Document ID': idOf(number),
+    'Attachment Files': url('attachment_1.pdf'),
+  }));
+  const target = world.writeExport('a.csv', rows);
+  const changes = [];
+  for (const _ of rows) changes.push((await world.pull([target], { limit: 1 })).changes);
+  assert.equal(changes, [['added 0002'], ['added 0003'], ['added 0004']]);
+});
+
 test("the old site's export has no text, which is a gap until a better source fills it", async () => {
-  const { world } = await load(`Docket ID,Docket Title,Agency\n${DOCKET},Old fees,ABC\n,,\n
+  const { world, notices } = await load(`Docket ID,Docket Title,Agency\n${DOCKET},Old fees,ABC\n,,\n
 Document Title,Document Type,Attachment Count,Organization,Document ID,Posted Date,Comment Due Date
 Proposal,PROPOSED RULES,N/A,N/A,${idOf(1)},1/2/2018,3/4/2018
 Comment from A,PUBLIC SUBMISSIONS,1,N/A,${idOf(2)},6/7/2018,N/A\n`);
+  assert.equal(notices.slice(0, 1), [
+    'export.csv has no "Comment" column, so each comment is a gap until the mirror or the API gives its text.',
+  ]);
   const { record } = world.docket();
   assert.equal(
     [record.title, closeDate(record), world.gaps()],
@@ -214,7 +261,7 @@ withRealData(test)('real exports give their known counts', async () => {
       counts,
       name,
     );
-    assert.equal(notices, []);
+    assert.is(notices.length, name.includes('old-site') ? 1 : 0);
   }
 });
 

@@ -44,10 +44,7 @@ test('a bad transfer is never kept, and the very next pull fetches the file, wit
     downloads.intercept = undefined;
     world.environment.PIPELINE_HTTP_TIMEOUT = '';
     assert.equal((await world.useMirrorFolder('off').pull([])).changes, ['changed 0002']);
-    assert.equal(
-      [world.text(2, 'attachment_1.pdf'), world.gaps(), world.docket().pull.wantedFiles],
-      ['%PDF-1.4 invented', [], 0],
-    );
+    assert.equal([world.text(2, 'attachment_1.pdf'), world.gaps()], ['%PDF-1.4 invented', []]);
   });
   await Promise.all(cases);
 });

@@ -419,4 +419,28 @@ withRealData(test)('real dockets give their known counts', async () => {
   }
 });
 
+test('a comment that the mirror lists and does not deliver is a gap until it comes', async () => {
+  const world = new World();
+  const bucket = await world.useBucket();
+  for (const number of [2, 3]) world.mirror.put(DOCKET, idOf(number));
+  bucket.intercept = ({ url }) => (url.pathname.includes(idOf(3)) ? { status: 403 } : undefined);
+  assert.equal([(await world.pull()).faults.length, world.gaps()], [1, ['missing 0003']]);
+  bucket.intercept = undefined;
+  assert.equal([(await world.pull()).changes, world.gaps()], [['added 0003'], []]);
+});
+
+test('supplied.txt has a version, and a newer one is left alone', async () => {
+  const world = new World().useMirrorFolder();
+  world.mirror.put(DOCKET, idOf(2));
+  await world.pull();
+  const path = join(world.layout.docketFolder(DOCKET), 'supplied.txt');
+  assert.is(readFileSync(path, 'utf8'), `# version 1\n${idOf(2)}\n`);
+  writeFileSync(path, '# version 2\n');
+  world.mirror.put(DOCKET, idOf(3));
+  assert.equal(
+    [(await errorOf(() => world.pull())).code, readFileSync(path, 'utf8')],
+    ['newer-format', '# version 2\n'],
+  );
+});
+
 test.run();

@@ -1,0 +1,27 @@
+// Counts the comments that needed work, so that repeating a limited pull makes progress.
+
+export class Budget {
+  cutShort = false;
+  readonly #limit: number;
+  readonly #taken = new Set<string>();
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  take(comment: string): boolean {
+    if (this.#limit === Infinity || this.#taken.has(comment)) return true;
+    if (this.#taken.size < this.#limit) this.#taken.add(comment);
+    else this.cutShort = true;
+    return this.#taken.has(comment);
+  }
+
+  has(comment: string): boolean {
+    return this.#taken.has(comment);
+  }
+
+  /** For work that came to nothing. Or else what always fails would use up the limit of every run. */
+  giveBack(comment: string): void {
+    this.#taken.delete(comment);
+  }
+}

@@ -1,0 +1,63 @@
+// One id can stand for two comments, in one export or in two. The tracking number tells them apart,
+// and names the second.
+
+import type { CommentCopy } from '../copy.ts';
+import { isSafeId } from '../names.ts';
+import type { DocketPull } from '../store/docket-pull.ts';
+import { sha256Of } from '../store/staging.ts';
+import { Visit } from '../store/visit.ts';
+import { BadRow } from './rows.ts';
+
+/** A spreadsheet rewrites an old tracking number such as 80e12345, so such a one tells nothing. */
+const NUMBER_LIKE = /^[\d.,]+(e\+?\d+)?$/i;
+
+export interface Arrival {
+  readonly docket: DocketPull;
+  readonly id: string;
+  readonly copy: CommentCopy;
+}
+
+const suffixOf = (tracking: string): string => tracking.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '-');
+
+const heldTracking = ({ docket, id }: Arrival): string | null | undefined =>
+  new Visit(docket, id).held?.record.trackingNumber;
+
+function folderBeside(owner: string, id: string, tracking: string): string {
+  const second = `${id}_${suffixOf(tracking)}`;
+  return suffixOf(tracking) !== suffixOf(owner) && isSafeId(second) ? second : id;
+}
+
+export class SharedIds {
+  readonly #repeated: ReadonlySet<string>;
+  readonly #owners = new Map<string, string>();
+  readonly #digests = new Map<string, string>();
+
+  /** Takes the ids that more than one row of the export has. */
+  constructor(repeated: readonly string[]) {
+    this.#repeated = new Set(repeated);
+  }
+
+  /** Gives nothing for a row that only repeats an earlier one. Throws `BadRow`. */
+  folderFor(arrival: Arrival): string | undefined {
+    const { id, copy } = arrival;
+    const tracking = copy.fields.trackingNumber ?? '';
+    if (!this.#repeated.has(id)) {
+      const owner = tracking && heldTracking(arrival);
+      return owner && ![owner, tracking].some((text) => NUMBER_LIKE.test(text))
+        ? folderBeside(owner, id, tracking)
+        : id;
+    }
+    const owner = this.#owners.get(id) || (heldTracking(arrival) ?? tracking);
+    this.#owners.set(id, owner);
+    const folder = folderBeside(owner, id, tracking);
+    const key = `${folder} ${copy.fields.withdrawn}`;
+    const digest = sha256Of(JSON.stringify(copy.fields));
+    const earlier = this.#digests.get(key);
+    if (earlier === digest) return undefined;
+    if (earlier) {
+      throw new BadRow(`differs from an earlier row for ${id}, and no Tracking Number tells them apart`);
+    }
+    this.#digests.set(key, digest);
+    return folder;
+  }
+}
