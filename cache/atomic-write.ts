@@ -1,6 +1,6 @@
 // Replaces a file so that a reader, or a crash, sees the old bytes or the new and never half.
 
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 let serial = 0;
@@ -10,6 +10,12 @@ export const temporaryPathFor = (path: string): string =>
   join(dirname(path), `.pipeline-${process.pid}-${serial++}.tmp`);
 
 export const isTemporaryName = (name: string): boolean => /^\.pipeline-\d+-\d+\.tmp$/.test(name);
+
+/** Only for the writer: it cannot tell a dead process's files from a living one's. */
+export function removeTemporaryFiles(folder: string): void {
+  if (!existsSync(folder)) return;
+  for (const name of readdirSync(folder).filter(isTemporaryName)) rmSync(join(folder, name), { force: true });
+}
 
 /** `flush` is for source files: a derived file that is lost with the power is simply made again. */
 export function writeAtomically(path: string, content: string | Uint8Array, { flush = false } = {}): void {

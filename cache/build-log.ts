@@ -41,6 +41,12 @@ export class BuildLog implements Log {
     return text === undefined ? undefined : (JSON.parse(text) as NodeRecord);
   }
 
+  hasDeparted({ tree, branch }: BranchRef): boolean {
+    return (
+      this.#database.get('SELECT 1 FROM departed WHERE tree = ? AND branch = ?', tree, branch) !== undefined
+    );
+  }
+
   // Read in pages: a statement left open would stop every write until the caller had finished.
   *records(tree: string, { withNotes = false } = {}): Generator<[branch: string, record: NodeRecord]> {
     const sql = `SELECT branch, record FROM nodes WHERE tree = ? AND branch > ? ${withNotes ? 'AND has_notes' : ''}
@@ -141,6 +147,7 @@ export class BuildLog implements Log {
       this.#database.run(sql, tree, branch, fingerprint, Number(notes.length > 0), text);
     } else {
       this.#database.run('DELETE FROM nodes WHERE tree = ? AND branch = ?', tree, branch);
+      this.#database.run('INSERT OR IGNORE INTO departed VALUES (?, ?)', tree, branch);
     }
     if (before !== undefined) this.#dropValuesNotIn(ref, record);
     for (const [digest, value] of values) this.#keepValue(ref, digest, value);

@@ -19,6 +19,7 @@ const MIGRATIONS: Migrations = [
    CREATE INDEX nodes_with_notes ON nodes (tree, branch) WHERE has_notes;
    CREATE TABLE node_values (
      tree TEXT, branch TEXT, digest TEXT, value TEXT NOT NULL, PRIMARY KEY (tree, branch, digest));
+   CREATE TABLE departed (tree TEXT, branch TEXT, PRIMARY KEY (tree, branch)) WITHOUT ROWID;
    CREATE TABLE stamps (store TEXT PRIMARY KEY, stamp TEXT NOT NULL);
    CREATE TABLE scrubs_owed (tree TEXT PRIMARY KEY);
 

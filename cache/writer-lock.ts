@@ -1,6 +1,6 @@
 // One writer at a time. The lock is SQLite's, which the system releases when its process dies.
 
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 
@@ -12,6 +12,8 @@ export interface LockRequest {
   readonly purpose: string;
   readonly signal: AbortSignal;
   readonly onWait: (holder: string) => void;
+  /** Called with the lock held, if the last writer died with it. */
+  readonly onAbandoned: () => void;
 }
 
 function tryToLock(database: Database.Database): boolean {
@@ -33,7 +35,13 @@ function readHolder(path: string): string {
 }
 
 /** Waits for the lock, and gives the function that releases it. */
-export async function lockForWriting({ path, purpose, signal, onWait }: LockRequest): Promise<() => void> {
+export async function lockForWriting({
+  path,
+  purpose,
+  signal,
+  onWait,
+  onAbandoned,
+}: LockRequest): Promise<() => void> {
   const holderPath = `${path}.holder`;
   const database = new Database(path, { timeout: 0 });
   try {
@@ -41,6 +49,7 @@ export async function lockForWriting({ path, purpose, signal, onWait }: LockRequ
       if (tries === 1) onWait(readHolder(holderPath));
       await setTimeout(RETRY_MS, undefined, { signal });
     }
+    if (existsSync(holderPath)) onAbandoned();
     writeFileSync(holderPath, `${purpose} (process ${process.pid})`);
   } catch (error) {
     database.close();

@@ -70,9 +70,15 @@ export class NodeBuild {
       values: new Map(kept.map(({ digest }) => [digest, this.#values.get(digest)!])),
       rows,
       bytes: [...this.#values.values()].reduce((sum, value) => sum + value.length, 0),
-      mustScrub: node.retired && (last ? !last.retired : wasBuiltBefore(this.#found) && rows.size > 0),
+      mustScrub: node.retired && this.#heldContentsBefore(rows.size > 0),
       remember: () => node.folder.remember(standing, rulesKey),
     };
+  }
+
+  #heldContentsBefore(rowsChange: boolean): boolean {
+    const { node, last } = this.#found;
+    if (last) return !last.retired;
+    return (wasBuiltBefore(this.#found) && rowsChange) || this.#pass.engine.host.log.hasDeparted(node.ref);
   }
 
   async #settle(step: Step): Promise<Outcome> {

@@ -70,6 +70,8 @@ export interface Log {
   /** Every tree that has a record or a suspect. */
   trees(): readonly string[];
   record(ref: BranchRef): NodeRecord | undefined;
+  /** Whether the node once had a record, and was then found gone. */
+  hasDeparted(ref: BranchRef): boolean;
   /** A tree's branches, in a fixed order. */
   records(tree: string): Iterable<readonly [branch: string, record: NodeRecord]>;
   /** An encoded value that the node's record names. */

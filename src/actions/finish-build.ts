@@ -100,6 +100,8 @@ async function meetForeignSeal(
 async function settleSeal(finishing: Finishing, id: string): Promise<Seal | undefined> {
   const { context, session, lock, report, entered } = finishing;
   const own = readSeal(context.layout, id);
+  // Its folder could not be read, so the log has nothing new to say of it.
+  if (!own && !entered.includes(id)) return undefined;
   const foreign = lock.foreignSeal(id, own);
   const seal = foreign
     ? await meetForeignSeal(finishing, id, own, foreign)

@@ -2,8 +2,10 @@
 
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeTemporaryFiles } from '../../cache/atomic-write.ts';
 import { lockForWriting } from '../../cache/writer-lock.ts';
 import type { Layout } from './layout.ts';
+import { docketFoldersIn } from './listing.ts';
 
 export interface Notice {
   readonly kind: 'notice';
@@ -27,6 +29,12 @@ export async function exclusively<T>(
     path: join(layout.data, '.lock'),
     purpose: `pipeline ${command}`,
     signal,
+    // A comment's folder is tidied when the build next opens it, as the stray file makes it do.
+    onAbandoned() {
+      const dockets = docketFoldersIn(layout).map((docket) => layout.docketFolder(docket));
+      for (const folder of [layout.root, layout.cache, join(layout.cache, 'sources'), ...dockets])
+        removeTemporaryFiles(folder);
+    },
     onWait: (holder) => onEvent?.({ kind: 'notice', message: `Waiting for ${holder} to finish.` }),
   });
   try {

@@ -110,4 +110,14 @@ test('retiring a branch erases every version of what only it held, and keeps wha
   assert.not.match(world.cacheText(), 'COMMON');
 });
 
+test('a branch that was gone, and comes back retired, is erased too', async () => {
+  const { world } = slicingWorld({ a: { label: '', fruit: { x: 'secret' } } });
+  await world.build();
+  delete world.baskets.a;
+  await world.build();
+  world.baskets.a = { label: '', retired: true };
+  await world.build();
+  assert.equal([world.cacheText().includes('SECRET'), world.shelf.scrubs], [false, 1]);
+});
+
 test.run();

@@ -52,6 +52,16 @@ export class Rig {
     return mirror;
   }
 
+  /** Gives a function that lists every file that commands have opened since. */
+  recordOpenedFiles() {
+    const log = join(scratchFolder(), 'opened');
+    Object.assign(this.env, {
+      OPENED_FILES: log,
+      NODE_OPTIONS: `--import ${import.meta.resolve('./opened-files.js')}`,
+    });
+    return () => readFileSync(log, 'utf8').split('\n');
+  }
+
   /** `body` is what goes between the braces of `defineConfig({})`. */
   config(body: string) {
     const imports = "import { defineConfig, defineRule } from 'docket-pipeline';";

@@ -40,7 +40,7 @@ const describeStep = ({
   ...(stale ? [`  is stale now: ${oneLine(stale)}`] : []),
   ...inputs.map(
     (input) =>
-      `  input  ${oneLine(`${input.name}${input.file ? ` of ${input.file}` : ''}: ${input.digest}`)}`,
+      `  from   ${oneLine(`${input.name}${input.file ? ` of ${input.file}` : ''}: ${input.digest}`)}`,
   ),
   `  value  ${digest}`,
   ...outputs.map((path) => `  output ${oneLine(path)}`),

@@ -23,13 +23,9 @@ async function builtRig() {
 test('a second build runs no step, opens no comment file and writes nothing', async () => {
   const { rig } = await builtRig();
   const before = fingerprintOf(rig.path('data/comments'));
-  const log = join(scratchFolder(), 'opened');
-  Object.assign(rig.env, {
-    OPENED_FILES: log,
-    NODE_OPTIONS: `--import ${import.meta.resolve('../../support/opened-files.js')}`,
-  });
+  const openedFiles = rig.recordOpenedFiles();
   const result = await rig.build();
-  const opened = readFileSync(log, 'utf8').split('\n');
+  const opened = openedFiles();
   assert.equal([stepsIn(result), result.complete], [{}, true]);
   assert.ok(opened.some((path) => path.endsWith('docket.json')));
   assert.equal(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+
 import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -9,7 +9,6 @@ import { commentFingerprint, recordDigest, sourceDigest } from '../../../src/sea
 import { pdf } from '../../support/documents.ts';
 import { filesHolding, fingerprintOf } from '../../support/raw-bytes.ts';
 import { commentId, DOCKET, inComment, Rig, stepsIn } from '../../support/rig.ts';
-import { scratchFolder } from '../../support/scratch.ts';
 
 const SEAL = `data/comments/${DOCKET}/seal.json`;
 const LETTER = inComment(3, 'attachment_1.txt');
@@ -44,11 +43,7 @@ test('a sealed docket is not pulled, opened or built, and status answers from it
   mirror.put(DOCKET, commentId(4));
   rig.remove(inComment(2));
   const before = fingerprintOf(rig.path('data/comments'));
-  const log = join(scratchFolder(), 'opened');
-  Object.assign(rig.env, {
-    OPENED_FILES: log,
-    NODE_OPTIONS: `--import ${import.meta.resolve('../../support/opened-files.js')}`,
-  });
+  const openedFiles = rig.recordOpenedFiles();
   const result = await rig.build();
   const [status] = (await rig.json('status')).dockets;
   assert.equal([stepsIn(result), result.complete, result.dockets[0].state], [{}, true, 'sealed']);
@@ -56,7 +51,7 @@ test('a sealed docket is not pulled, opened or built, and status answers from it
     [status.state, status.sealReason, status.comments, status.attachments.ok],
     ['sealed', 'final rule published', 2, 2],
   );
-  assert.not.match(readFileSync(log, 'utf8'), `${DOCKET}-`);
+  assert.not.match(openedFiles().join(), `${DOCKET}-`);
   assert.equal(fingerprintOf(rig.path('data/comments')), before);
   assert.equal(rig.bib('SELECT sealed_at, seal_reason FROM dockets'), [
     { sealed_at: status.sealedAt, seal_reason: status.sealReason },
