@@ -27,7 +27,12 @@ const AFTER_BODY = ['footnotes', 'endnotes', 'comments', 'diagramData', 'chart',
 // A quarter of a letter page, in square EMUs. A picture this big may be a pasted scan or table.
 const LARGE_PICTURE_AREA = (8.5 * 11 * 914_400 ** 2) / 4;
 
+// Inserted objects that are whole files. Equations and logos are objects too.
+const INSERTED_FILE = /^(Package|Word\.Document|Excel\.Sheet|PowerPoint\.Show|Acro)|PDF/;
+
 interface Body {
+  /** The ids of their links. */
+  readonly objects: readonly string[];
   readonly text: string;
   readonly pictures: readonly { readonly id: string; readonly large: boolean }[];
 }
@@ -42,10 +47,14 @@ function lengthIn(style: string | undefined, side: 'width' | 'height'): number {
 
 function bodyOf(file: OfficePackage, part: string): Body {
   const pictures: Body['pictures'][number][] = [];
+  const objects: string[] = [];
   let area = 0;
   let hasBody = false;
   const text = textOfPart(file, part, WORD, (tag, attributes) => {
     hasBody ||= tag === 'w:body';
+    if (tag === 'o:OLEObject' && INSERTED_FILE.test(attributes.ProgID ?? '')) {
+      objects.push(attributes['r:id'] ?? '');
+    }
     if (tag === 'wp:extent') area = Number(attributes.cx) * Number(attributes.cy);
     if (tag === 'v:shape') area = lengthIn(attributes.style, 'width') * lengthIn(attributes.style, 'height');
     if (tag !== 'a:blip' && tag !== 'v:imagedata') return;
@@ -56,7 +65,7 @@ function bodyOf(file: OfficePackage, part: string): Body {
     area = 0;
   });
   if (!hasBody) throw new Error('the document uses other tag names');
-  return { text, pictures };
+  return { text, pictures, objects };
 }
 
 function readParts(file: OfficePackage): Content {
@@ -65,14 +74,18 @@ function readParts(file: OfficePackage): Content {
   const linked = (kind: string): string[] => partsOf(links, kind).toSorted();
   const body = bodyOf(file, main);
   const others = new Set(AFTER_BODY.flatMap(linked).map((part) => textOfPart(file, part, WORD)));
+  const partOf = (id: string): string[] | string => links.find((link) => link.id === id)?.part ?? [];
   const onlyPictures = isWordless(body.text);
-  const pictures = body.pictures
-    .filter(({ large }) => large || onlyPictures)
-    .flatMap(({ id }) => links.find((link) => link.id === id)?.part ?? []);
-  const inserted = [...linked('aFChunk'), ...linked('package'), ...new Set(pictures)];
+  const pictures = body.pictures.filter(({ large }) => large || onlyPictures).flatMap(({ id }) => partOf(id));
+  const inserted = new Set([
+    ...linked('aFChunk'),
+    ...linked('package'),
+    ...body.objects.flatMap(partOf),
+    ...pictures,
+  ]);
   return {
     ...unpaged([body.text, ...others].join('\n\n')),
-    members: inserted.map((part) => file.member(part)),
+    members: [...inserted].map((part) => file.member(part)),
   };
 }
 

@@ -68,6 +68,11 @@ const FORMATS: readonly Format[] = [
   { name: 'ppt', matches: holds(/^PowerPoint Document$/), load: () => import('./office.ts') },
   { name: 'msg', matches: holds(/^__substg1\.0_/), load: () => import('./msg.ts') },
   { name: 'office', matches: holds(/^EncryptedPackage$/), load: () => import('./locked-office.ts') },
+  {
+    name: 'object',
+    matches: holds(/^(\x01Ole10Native|CONTENTS)$/),
+    load: () => import('./embedded-object.ts'),
+  },
   { name: 'rtf', matches: starts(/^\{\\rtf/), load: () => import('./rtf.ts') },
   { name: 'jpeg', matches: starts(/^\xFF\xD8\xFF/), load: () => import('./image.ts') },
   { name: 'png', matches: starts(/^\x89PNG/), load: () => import('./image.ts') },

@@ -10,8 +10,9 @@ const EMPTY_ARCHIVE = 'PK\x05\x06';
 
 export const reader: Reader = {
   read(bytes, budget) {
-    if (bytes.toString('latin1', 0, 4) === EMPTY_ARCHIVE)
+    if (bytes.toString('latin1', 0, 4) === EMPTY_ARCHIVE) {
       throw new Unreadable('is an empty archive; get a new copy');
+    }
     const archive = new ZipArchive(bytes);
     budget.bytes.expect(archive.unpackedSize);
     const members = archive.entries

@@ -9,7 +9,7 @@ import * as assert from 'uvu/assert';
 import { extractRule } from '../../../rules/extract.ts';
 import { ocrRule } from '../../../rules/ocr.ts';
 import { ProcessPool } from '../../../src/executor/pool.ts';
-import { doc, eml, msg, odt, officeArt, pptx, xls, xlsx } from '../../support/documents-office.ts';
+import { doc, eml, msg, odt, officeArt, oleFile, pptx, xls, xlsx } from '../../support/documents-office.ts';
 import { SETTINGS, wholeText } from '../../support/documents-reading.ts';
 import { bmp, gif, jpeg, png, scannedPdf, tiff } from '../../support/documents-scans.ts';
 import { sourceFile, stepContext } from '../../support/documents-steps.ts';
@@ -31,6 +31,7 @@ const ORIGINALS: Record<string, Uint8Array> = {
   xlsx: xlsx('A', '<row><c r="B1" t="s"><v>0</v></c><c s="2"><v>46083</v></c></row>', [TEXT]),
   xls: xls([[TEXT, 'b']], officeArt(png(DOTS))),
   drawings: doc([{ text: TEXT }], { drawings: officeArt(png(DOTS)) }),
+  object: oleFile({ '\x01Ole10Native': Buffer.from('\0\0\0\0\x02\0a\0a\0\0\0\x03\0\0\0\0\0\x02\0\0\0No') }),
   pptx: pptx([{ text: TEXT, notes: TEXT }]),
   html: Buffer.from(`<html><meta charset="koi8-r"><p>${TEXT}&amp;<pre>a\nb</pre><table><tr><td>c`),
   text: Buffer.from(`\uFEFF${TEXT}`, 'utf16le'),

@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { doc, odt, oleFile, pptx, xls, xlsx } from '../../support/documents-office.ts';
 import { read, textOf } from '../../support/documents-reading.ts';
 import { png, printedSlip } from '../../support/documents-scans.ts';
-import { docx, docxFromXml, wordParagraph, wordPart, zip } from '../../support/documents.ts';
+import { docx, docxFromXml, pdf, wordParagraph, wordPart, zip } from '../../support/documents.ts';
 
 const run = (text: string) => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`;
 const cell = (...paragraphs: string[]) => `<w:tc>${paragraphs.map(wordParagraph).join('')}</w:tc>`;
@@ -60,6 +60,26 @@ test('DOCX: pictures go to OCR when they are all it holds or are large, but a lo
   assert.is((await read(docxFromXml(picture(900_000), links))).reason, 'image1.png, page 1: waiting for OCR');
   assert.is((await read(docxFromXml(letter + picture(6_000_000), links))).status, 'ocr_needed');
   assert.is((await read(docxFromXml(letter + picture(900_000), links))).status, 'ok');
+});
+
+test('DOCX: a file inserted as an object is a member, and an equation is not', async () => {
+  const packaged = Buffer.from('\0\0\0\0\x02\0a.txt\0C:a.txt\0\0\0\x03\0\x02\0\0\0t\0\x07\0\0\0Packed.');
+  const objects = ['AcroExch.Document.DC', 'Package', 'Equation.3']
+    .map((kind, index) => `<o:OLEObject ProgID="${kind}" r:id="rId${index + 1}"/>`)
+    .join('');
+  const { status, pages } = await read(
+    docxFromXml(wordParagraph('Body') + objects, [
+      ['oleObject', 'one.bin', oleFile({ CONTENTS: pdf(['Exhibit.']) })],
+      ['oleObject', 'two.bin', oleFile({ '\x01Ole10Native': packaged })],
+      ['oleObject', 'three.bin', oleFile({ 'Equation Native': Buffer.alloc(8) })],
+    ]),
+  );
+  assert.is(status, 'ok');
+  assert.equal(pages, [
+    { number: null, text: 'Body' },
+    { number: 1, text: 'Exhibit.', member: 'one.bin/contents' },
+    { number: null, text: 'Packed.', member: 'two.bin/a.txt' },
+  ]);
 });
 
 test('DOCX: mammoth reads a file with unusual namespace prefixes', async () => {
