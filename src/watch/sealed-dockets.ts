@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../cache/atomic-write.ts';
 import { easternDay } from '../../rules/dates.ts';
 import { readSeal, type Seal } from '../seals/seal-file.ts';
-import { ApiClient, type Page } from '../sources/api/client.ts';
+import { ApiClient, BadQuery, type Page } from '../sources/api/client.ts';
 import { Pacer } from '../sources/api/pacer.ts';
 import { documentOf } from '../sources/api/responses.ts';
 import { Service } from '../sources/http/service.ts';
@@ -55,7 +55,7 @@ function commentChanges({ total, rows }: Page, { pull }: DocketFile, seal: Seal)
   return [
     ...(total === expected
       ? []
-      : [`The API's count of comments is ${total}, and was ${expected} at the seal.`]),
+      : [`The API's count of comments is ${total}, against ${expected} in the seal.`]),
     ...(changedMs > heldMs ? [`A comment was posted, edited or withdrawn on ${dayOf(changedMs)}.`] : []),
   ];
 }
@@ -75,7 +75,7 @@ async function changesSince(seal: Seal, file: DocketFile, api: ApiClient): Promi
   ];
 }
 
-/** A docket that could not be asked about stays due. */
+/** A docket stays due while the API is down. */
 export async function askAboutSealedDockets(
   setup: Setup,
   {
@@ -101,6 +101,8 @@ export async function askAboutSealedDockets(
       noteAsked(layout, docket);
       if (changes.length > 0) tell({ kind: 'changed-since-seal', docket, changes });
     } catch (error) {
+      // The same question would only be refused again.
+      if (error instanceof BadQuery) noteAsked(layout, docket);
       if (!signal.aborted) onError(docket, error);
       if (signal.aborted || service.isDown) break;
     }
