@@ -8,7 +8,7 @@ import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';
 import { type Layout, OUT_FOLDER } from '../workspace/layout.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 import type { SourceContext } from './contract.ts';
-import { canonicalId, isSafeId, likelyDockets, looksPublished, quoted } from './names.ts';
+import { agencyOf, canonicalId, isSafeId, likelyDockets, looksPublished, quoted } from './names.ts';
 import { parseTarget, parseTargets, type Target } from './target-syntax.ts';
 
 export interface HeldComment {
@@ -144,7 +144,12 @@ export function mergeSelections(selections: readonly SelectedDocket[]): Selected
 
 /** "Did you mean ...?", or nothing when no tracked docket is near. */
 export function nearMiss(name: string, tracked: readonly string[]): string {
-  const hint = suggestion(name, tracked);
+  // Ids share most of their characters, so another agency's docket would often pass for near.
+  const agency = agencyOf(canonicalId(name));
+  const hint = suggestion(
+    name,
+    looksPublished(canonicalId(name)) ? tracked.filter((id) => agencyOf(id) === agency) : tracked,
+  );
   return hint.startsWith('Did you mean') ? `${hint} ` : '';
 }
 
@@ -157,11 +162,13 @@ function notHeld({ kind, name }: Target, tracked: readonly string[]): PipelineEr
     );
   }
   const what = kind === 'bare' ? 'docket' : kind;
-  const target = kind === 'document' ? 'with the same link' : `${what}:${canonicalId(name)}`;
+  const id = canonicalId(name);
+  const target = kind === 'document' ? 'with the same link' : `${what}:${id}`;
+  const remedy = looksPublished(id) ? `To fetch it, run: pipeline build ${target}` : 'Check the name.';
   return new PipelineError(
     `unknown-${what}`,
     `This workspace holds no ${what} ${quoted(name)}.`,
-    `${what === 'docket' ? nearMiss(name, tracked) : ''}To fetch it, run: pipeline build ${target}`,
+    `${what === 'docket' ? nearMiss(name, tracked) : ''}${remedy}`,
   );
 }
 

@@ -251,6 +251,8 @@ export class ApiPull {
       const retry = nextRetry(gaps.find(id, 'api')?.retry, { lasting });
       const reason = `${problem} Later builds try again.`;
       gaps.set(id, 'api', null, { status: held ? 'outdated' : 'missing', reason, retry });
+      // So that the next pull looks at it, even if it has not changed.
+      session.ledger.markAnswered(this.#docket.id, id, '');
     };
     if (listed && !session.budget.take(id)) return;
     if (session.request.force) this.#forced.add(id);

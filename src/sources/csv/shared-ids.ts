@@ -39,7 +39,7 @@ export class SharedIds {
 
   /** Gives nothing for a row that only repeats an earlier one. Throws `BadRow`. */
   folderFor(arrival: Arrival): string | undefined {
-    const { id, copy } = arrival;
+    const { docket, id, copy } = arrival;
     const tracking = copy.fields.trackingNumber ?? '';
     if (!this.#repeated.has(id)) {
       const owner = tracking && heldTracking(arrival);
@@ -58,6 +58,12 @@ export class SharedIds {
       throw new BadRow(`differs from an earlier row for ${id}, and no Tracking Number tells them apart`);
     }
     this.#digests.set(key, digest);
+    // A withdrawn row has no tracking number, so it cannot say which comment it is.
+    if (this.#digests.has(`${folder} ${!copy.fields.withdrawn}`)) {
+      docket.session.notice(
+        `${copy.origin.location} has a live row and a withdrawn row for ${id}, so it is taken as withdrawn. If they are two comments, give one row another Document ID.`,
+      );
+    }
     return folder;
   }
 }

@@ -1,6 +1,6 @@
 // A mirror on disk: a copy of the bucket, or the output of mirrulations-fetch.
 
-import { closeSync, opendirSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { configError } from '../../errors.ts';
 import { shareEventLoop } from '../lanes.ts';
@@ -34,28 +34,18 @@ export class FolderMirror implements Mirror {
   async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
     const path = this.#locate(docket, folder);
     if (!path) return;
-    const directory = opendirSync(path, { bufferSize: BATCH_OBJECTS });
-    let batch: ListedObject[] = [];
-    try {
-      for (let entry = directory.readSync(); entry; entry = directory.readSync()) {
-        const { name } = entry;
-        const stat = name.startsWith(prefix) && statSync(`${path}/${name}`, { throwIfNoEntry: false });
-        if (!stat || !stat.isFile()) continue;
-        batch.push({
-          folder,
-          name,
-          size: stat.size,
-          version: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}`,
-        });
-        if (batch.length < BATCH_OBJECTS) continue;
-        yield batch;
-        batch = [];
-        await shareEventLoop(this.#signal);
-      }
-    } finally {
-      directory.closeSync();
+    // In order, as a bucket lists them, which the ledger takes in much faster.
+    const names = readdirSync(path)
+      .filter((name) => name.startsWith(prefix))
+      .toSorted();
+    for (let start = 0; start < names.length; start += BATCH_OBJECTS) {
+      yield names.slice(start, start + BATCH_OBJECTS).flatMap((name) => {
+        const stat = statSync(`${path}/${name}`, { throwIfNoEntry: false });
+        if (!stat?.isFile()) return [];
+        return { folder, name, size: stat.size, version: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` };
+      });
+      await shareEventLoop(this.#signal);
     }
-    yield batch;
   }
 
   read<Result>(

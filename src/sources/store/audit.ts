@@ -11,12 +11,12 @@ const LANES = 8;
 
 function needsVisit(docket: DocketPull, id: string): boolean {
   const { ledger, request, downloads, startedMs } = docket.session;
-  const entry = ledger.entry(docket.id, id);
-  if (!entry?.stamps) return true;
-  const stamps = JSON.parse(entry.stamps) as Record<string, string>;
+  const [json, wanted = 0, visitedMs] = ledger.lastVisit(docket.id, id) ?? [];
+  if (!json) return true;
+  const stamps = JSON.parse(json) as Record<string, string>;
   if ((stamps[COMMENT_FILE] ?? ABSENT) === ABSENT) return true;
-  if (entry.visitedMs === startedMs) return false;
-  if (request.force || (entry.wanted > 0 && downloads)) return true;
+  if (visitedMs === startedMs) return false;
+  if (request.force || (wanted > 0 && downloads)) return true;
   const folder = request.layout.commentFolder(docket.id, id);
   return Object.entries(stamps).some(([name, stamp]) => stampOf(`${folder}/${name}`) !== stamp);
 }

@@ -57,6 +57,8 @@ export interface LedgerEntry {
   readonly troubled: number;
 }
 
+type LastVisit = readonly [stamps: string | null, wanted: number, visitedMs: number | null];
+
 export interface ListedObject {
   readonly folder: 'comments' | 'comments_attachments' | 'docket' | 'documents';
   readonly name: string;
@@ -130,6 +132,12 @@ export class Ledger {
     const query = this.#sql(`SELECT seen, stamps, wanted, withdrawnBy, answered, visitedMs, troubled
       FROM comments WHERE docket = ? AND id = ?`);
     return query.get(docket, id) as LedgerEntry | undefined;
+  }
+
+  /** The little that an audit reads of every comment. Much cheaper than the whole entry. */
+  lastVisit(docket: string, id: string): LastVisit | undefined {
+    const query = this.#sql('SELECT stamps, wanted, visitedMs FROM comments WHERE docket = ? AND id = ?');
+    return query.raw().get(docket, id) as LastVisit | undefined;
   }
 
   save(docket: string, id: string, entry: LedgerEntry): void {

@@ -335,6 +335,15 @@ test('mends each gap of the mirror whose remedy is a key', async () => {
   );
 });
 
+test('a failure to fetch a held comment again leaves no lasting gap', async () => {
+  const { world, api } = await apiWorld(2);
+  await world.pull();
+  api.intercept = ({ url }) => (url.pathname.endsWith(idOf(10)) ? appError(409, 'No') : undefined);
+  assert.is((await world.pull([idOf(10)])).faults.length, 1);
+  await world.pull();
+  assert.equal([world.gaps(), world.docket().pull.proven], [[], true]);
+});
+
 withRealData(test)('the parsers read recorded responses, and the fake has their shape', async () => {
   const recording = (name: string) => JSON.parse(readFileSync(realData('api', name), 'utf8'));
   const [comments, [documents]] = [

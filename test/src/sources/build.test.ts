@@ -1,5 +1,6 @@
 // The sources through the real command line: what a user sees, and what reaches the outputs.
 
+import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { API_KEY, appError, rateLimited } from '../../fakes/api.ts';
@@ -121,6 +122,21 @@ test('after an edit and a withdrawal, no byte of the workspace holds any version
     [],
   );
   assert.match(rig.read(inComment(2, 'combined.md')), 'On request');
+});
+
+test('a withdrawal that only the API shows leaves the text in data/withdrawn and nowhere else', async () => {
+  const world = new World().useMirrorFolder();
+  const api = await world.useApi();
+  world.mirror.put(DOCKET, idOf(2), { comment: 'quokka', files: { 'attachment_1.txt': 'quokka too' } });
+  const rig = rigIn(world);
+  await rig.build(DOCKET);
+  api.put(DOCKET, idOf(2), { withdrawn: true, modifyDate: at(9000) });
+  await rig.json('build');
+  await rig.build('--force');
+  assert.equal(
+    filesHolding(rig.root, 'quokka'),
+    ['attachment_1.txt', 'comment.json'].map((name) => join('data/withdrawn', DOCKET, idOf(2), name)),
+  );
 });
 
 test('the mirror, the API and an export give the same combined.md, and never flip', async () => {

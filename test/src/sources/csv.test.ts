@@ -193,6 +193,21 @@ test('a second comment with the same id in a later export does not replace the f
   );
 });
 
+test('a live and a withdrawn row with one id are a withdrawal, and the pull says so', async () => {
+  const rows = [
+    { 'Document ID': idOf(2), 'Is Withdrawn?': 'true' },
+    { 'Document ID': idOf(2), 'Tracking Number': 'aaa-1', Comment: 'Live' },
+  ];
+  for (const order of [rows, rows.toReversed()]) {
+    const { records, notices } = await load(csvOf(exportTable(order)));
+    assert.equal(
+      records.map(({ withdrawn, text }) => [withdrawn, text]),
+      [[true, '']],
+    );
+    assert.match(notices[0]!, `export.csv has a live row and a withdrawn row for ${idOf(2)}`);
+  }
+});
+
 test('with only the downloads host, a deleted file comes back and a changed one is reported', async () => {
   const world = new World();
   (await world.useDownloads()).put(idOf(2), { 'attachment_1.txt': 'One', 'attachment_2.txt': 'Two' });

@@ -76,6 +76,9 @@ test('a wrong target says what to do', async () => {
   const messages = {
     'ABC-2026-0002':
       'This workspace holds no docket "ABC-2026-0002".\nDid you mean "ABC-2026-0001"? To fetch it, run: pipeline build docket:ABC-2026-0002',
+    'AEC-2020-0131':
+      'This workspace holds no docket "AEC-2020-0131".\nTo fetch it, run: pipeline build docket:AEC-2020-0131',
+    'My Leters': 'This workspace holds no docket "My Leters".\nDid you mean "My Letters"? Check the name.',
     'doket:X-1': 'There is no kind of target named "doket".\nDid you mean "docket"?',
     '@empty.txt': 'empty.txt lists no targets.\nPut one target on each line.',
     '@none.txt': 'none.txt does not exist.\nCheck the path after @.',
