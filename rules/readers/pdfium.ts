@@ -194,7 +194,10 @@ class PdfDocument {
     const pdfium = this.#pdfium;
     const form = this.#form;
     if (!form) return utf16String((...out) => pdfium.annotationString(field, 'V', ...out));
-    const value = utf16String((...out) => pdfium.fieldValue(form, field, ...out));
+    const stated = utf16String((...out) => pdfium.fieldValue(form, field, ...out));
+    // PDFium calls a ticked box Off if its drawing has another name, as LibreOffice may give it.
+    const value =
+      stated === 'Off' ? utf16String((...out) => pdfium.annotationString(field, 'AS', ...out)) : stated;
     if (!value.trim() || value === 'Off') return '';
     const label =
       utf16String((...out) => pdfium.fieldLabel(form, field, ...out)) ||

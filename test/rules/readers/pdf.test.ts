@@ -101,6 +101,15 @@ test('form fields and comments are read with their page', async () => {
   assert.is(await textOf('pdf', file), 'Survey\n\nYour view: Keep the waiver\n\nThis figure is wrong');
 });
 
+test('a ticked box is read although its drawing has another name', async () => {
+  const objects = [
+    '<< /Subtype /Widget /FT /Btn /T (Agree) /V /Yes /AS /Yes /AP << /N << /on 3 0 R >> >> /Rect [72 500 90 520] >>',
+  ];
+  const page = { content: pdfText('Survey'), entries: '/Annots [4 0 R]' };
+  const file = pdfFromPages([page], { objects, catalog: '/AcroForm << /Fields [4 0 R] >>' });
+  assert.is(await textOf('pdf', file), 'Survey\n\nAgree: Yes');
+});
+
 test('embedded files are read as members', async () => {
   const objects = [pdfStream(Buffer.from(docx(['The real letter.'])).toString('latin1'))];
   const catalog =
