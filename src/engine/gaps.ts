@@ -23,18 +23,16 @@ const REMEDIES: Readonly<Record<string, string>> = {
   misplaced: 'Move it into a folder of its own, named for the comment.',
 };
 
-const RAISES_LIMIT = /\braise extract\./;
+/** A reader that knows what to do about a failure says so after a semicolon. */
+function remedyFor({ status, reason }: Gap): string {
+  const own = status === 'failed' || status === 'unsupported' ? /; ([^;]+)$/.exec(reason)?.[1] : undefined;
+  return own ?? REMEDIES[status] ?? '';
+}
 
-export const withRemedy = ({ id, file, pages, status, reason }: Gap): ListedGap => ({
-  id,
-  file,
-  pages,
-  status,
-  reason,
-  remedy: RAISES_LIMIT.test(reason)
-    ? 'Raise that limit, and run "pipeline build".'
-    : (REMEDIES[status] ?? ''),
-});
+export function withRemedy(gap: Gap): ListedGap {
+  const { id, file, pages, status, reason } = gap;
+  return { id, file, pages, status, reason, remedy: remedyFor(gap) };
+}
 
 /** A source's word on why a declared file is missing. It rewords a gap, and is not one more. */
 const explainsMissingFile = ({ status, file }: Gap): boolean => status === 'missing' && file !== null;

@@ -75,7 +75,10 @@ export async function parseLock(text: string, name: string): Promise<Lock> {
   if (/^(<{7}|>{7}) /m.test(text)) throw bad('has merge conflict markers');
   let value: unknown;
   try {
-    value = parse(text, { logLevel: 'error' }) ?? { ...EMPTY_LOCK, version: VERSION };
+    value = parse(text.replaceAll(/\r\n?/g, '\n'), { logLevel: 'error' }) ?? {
+      ...EMPTY_LOCK,
+      version: VERSION,
+    };
   } catch (error) {
     throw bad(`is not valid YAML: ${messageOf(error).split('\n')[0]!.replace(/:$/, '')}`);
   }

@@ -21,7 +21,7 @@ function describeGap({ id, file, status, reason, remedy }: ListedGap): Line[] {
   const place = [id, file];
   return [
     `  ${oneLine(`${place.filter(Boolean).join(' ')}: ${status}: ${reason}`)}`,
-    ...(remedy ? [[{ text: `    ${remedy}`, style: 'dim' }] as const] : []),
+    ...(!reason.endsWith(remedy) ? [[{ text: `    ${remedy}`, style: 'dim' }] as const] : []),
   ];
 }
 
