@@ -202,8 +202,8 @@ export class ApiPull {
     docket.gaps.closeAll(({ id, topic }) => topic === 'api' && ledger.listed(docket.id, id) === undefined);
     if (this.#failed.size > 0) return;
     const proven = unanswered === 0;
-    // With every posted comment held and current, what the other sources failed to give is not lacking.
-    if (proven) docket.gaps.closeAll(({ topic, file }) => topic === 'csv' || (topic === 'mirror' && !file));
+    // Each posted comment is now current or has a gap of the API's, whatever the mirror failed to give.
+    docket.gaps.closeAll(({ topic, file }) => (topic === 'mirror' && !file) || (topic === 'csv' && proven));
     docket.proof = { posted: total, proven, watermark: newest ?? docket.state.watermark };
   }
 

@@ -241,9 +241,8 @@ export class Visit {
     const { gaps } = this.docket;
     gaps.close(this.id, ({ topic, file, status }) => {
       if (topic === 'file') return !provenance.files?.[file ?? ''];
-      return (
-        topic === 'record' || (topic === 'mirror' && (status === 'missing' || provenance.source === 'api'))
-      );
+      if (topic === 'record' || status === 'missing') return true;
+      return topic === 'mirror' && provenance.source === 'api';
     });
     if (keepsEdit) gaps.set(this.id, 'record', COMMENT_FILE, EDITED);
     else if (provenance.lacks) gaps.set(this.id, 'record', null, lacking(provenance.lacks));

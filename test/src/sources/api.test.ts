@@ -344,6 +344,18 @@ test('a failure to fetch a held comment again leaves no lasting gap', async () =
   assert.equal([world.gaps(), world.docket().pull.proven], [[], true]);
 });
 
+test('a shared id is one gap, and a bulk download supplies both comments', async () => {
+  const { world, api } = await apiWorld(1);
+  world.useMirrorFolder().mirror.putRaw(DOCKET, `${idOf(10)}_UNAVAILABLE`, 'HTTP 500');
+  api.put(DOCKET, idOf(10), { objectId: `twin-${idOf(10)}` });
+  await world.pull();
+  assert.equal(world.gaps(), ['missing 0010']);
+  const twins = ['aaa', 'bbb'].map((tracking) => ({ 'Document ID': idOf(10), 'Tracking Number': tracking }));
+  await world.pull([world.writeExport('a.csv', twins)]);
+  // The API still cannot say whether they are current.
+  assert.equal([world.held().length, world.gaps()], [2, ['outdated 0010']]);
+});
+
 withRealData(test)('the parsers read recorded responses, and the fake has their shape', async () => {
   const recording = (name: string) => JSON.parse(readFileSync(realData('api', name), 'utf8'));
   const [comments, [documents]] = [
