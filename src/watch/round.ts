@@ -59,6 +59,8 @@ export async function runRound(
         return false;
       },
       onEvent(event) {
+        // Work that is cut off may fail on its way out, which says nothing about the workspace.
+        if (event.kind === 'failure' && controller.signal.aborted) return;
         news.pass(event);
         if (event.kind === 'deferred' && shouldGiveWay?.(true)) setImmediate(stop);
       },

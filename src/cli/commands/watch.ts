@@ -96,6 +96,8 @@ export const watchCommand: CommandSpec<Flags> = {
   ],
   streams: true,
   async run({ args, flags: { poll, sweep, ...flags }, folder, terminal, wantsJson, interruption }) {
+    // Left alone, V8 lets garbage grow to several times what is live: 350 MB in a burst at 50,000 comments, against 225.
+    (await import('node:v8')).setFlagsFromString('--optimize-for-size');
     await watch(folder, {
       ...flags,
       targets: args,
