@@ -123,7 +123,7 @@ function reportApply(name: string, path: string, microseconds: readonly number[]
 
 export async function fillStores(layout: Layout, comments: number): Promise<void> {
   const random = seededRandom();
-  const bib = BibStore.openForWriting(layout, console.warn);
+  const bib = BibStore.openForWriting(layout);
   const index = IndexStore.openForWriting(layout, console.warn);
   const times = { bib: [] as number[], index: [] as number[] };
   for (let done = 0; done < comments; done += BATCH) {

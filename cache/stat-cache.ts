@@ -82,6 +82,13 @@ export class StatCache {
     this.#database.run('INSERT OR REPLACE INTO folders VALUES (?, ?, ?)', ref.tree, ref.branch, text);
   }
 
+  /** What the files hashed to when they were last scanned, whatever they hold now. */
+  digestsOf(ref: BranchRef): Map<string, string> {
+    return new Map(
+      (JSON.parse(this.#knownFilesText(ref)) as KnownFile[]).map(([path, digest]) => [path, digest]),
+    );
+  }
+
   /** Gives nothing when the folder is gone. */
   async scan(
     ref: BranchRef,

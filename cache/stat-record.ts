@@ -1,6 +1,7 @@
 // What a stat call says of a file, and when that can stand in for reading it.
 
-import { lstatSync, type Stats, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 
 export type StatRecord = readonly [size: number, mtimeMs: number, ctimeMs: number, inode: number];
 
@@ -24,7 +25,16 @@ export function changedJustNow({ mtimeMs, ctimeMs }: Stats): boolean {
 /** Gives nothing only when nothing is there. A link to an unmounted drive is no proof that its files are gone. */
 export function statIfPresent(path: string): Stats | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats && lstatSync(path, { throwIfNoEntry: false }))
+  if (stats) return stats;
+  if (lstatSync(path, { throwIfNoEntry: false }))
     throw new Error(`${path} is a link to something that is not there`);
-  return stats;
+  // Node lists a name that is not UTF-8 with this character in it, and then cannot find it.
+  if (
+    path.includes('\ufffd') &&
+    existsSync(dirname(path)) &&
+    readdirSync(dirname(path)).includes(basename(path))
+  ) {
+    throw new Error(`the name of ${path} is not UTF-8, so it cannot be opened. Rename it.`);
+  }
+  return undefined;
 }

@@ -56,6 +56,8 @@ export class TrackedFolder {
   readonly path: string;
   readonly sources = new Map<string, SourceFile>();
   readonly outputs = new Map<string, string>();
+  /** Named like source files, but folders. */
+  readonly subfolders: string[] = [];
   readonly #files = new Map<string, TrackedFile>();
   /** What the folder, at `.`, and each subfolder of outputs should list. */
   readonly #listings = new Map<string, Set<string>>();
@@ -96,6 +98,7 @@ export class TrackedFolder {
   async #track(name: string, role: 'source' | 'output', known: KnownFile | undefined): Promise<void> {
     const path = join(this.path, name);
     const stats = statIfPresent(path);
+    if (stats?.isDirectory() && role === 'source') this.subfolders.push(name);
     if (!stats?.isFile()) return;
     const stat = recordOf(stats);
     const [, knownDigest, ...knownStat] = known ?? [name, '', ...UNTRUSTED];

@@ -1,16 +1,12 @@
 // Supplies a root's rules with an input from every branch, one branch at a time.
 
 import type { Node, Source } from './host.ts';
-import { findStep, type NodeRecord } from './records.ts';
+import { FAILED, findStep, type NodeRecord, UNDONE } from './records.ts';
 import type { RuleSet } from './rule-set.ts';
 import { type Inputs, PassingFault, type Rule } from './rule.ts';
 import type { Engine, Found } from './staleness.ts';
 import { stepsOf } from './steps.ts';
 import { decodeValue } from './values.ts';
-
-/** Take the place of a digest when there is no value: its step was left undone, or threw. */
-export const HELD = 'held';
-export const FAILED = 'failed';
 
 const fromBranches = (rule: Rule, rules: RuleSet): string[] =>
   rule.inputs.filter((name) => rules.levelOf(name) !== 'root');
@@ -29,7 +25,7 @@ function addUpDigests({ host, rules }: Engine, tree: string, names: readonly str
     if (record.retired) continue;
     for (const [name, soFar] of digests) {
       if (soFar === FAILED || record.failed.includes(name)) digests.set(name, FAILED);
-      else if (soFar === HELD || record.held.includes(name)) digests.set(name, HELD);
+      else if (soFar === UNDONE || record.undone.includes(name)) digests.set(name, UNDONE);
       else {
         const own = leavesWith(name, record, rules).map((leaf) => loggedDigest(record, name, leaf));
         digests.set(name, host.hash(JSON.stringify([soFar, branch, own])));

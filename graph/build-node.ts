@@ -1,13 +1,13 @@
 // Brings one node up to date: runs its stale steps, writes their files, and says what to commit.
 
-import { FAILED, HELD, withBranchIterator } from './across-branches.ts';
+import { withBranchIterator } from './across-branches.ts';
 import type { Finished } from './committer.ts';
 import type { Slots } from './concurrency.ts';
 import type { StepEvent } from './events.ts';
-import { wasBuiltBefore } from './find.ts';
+
 import { removeOrphans, writeOutputs } from './outputs.ts';
 import { type PartsInFlight, StepParts } from './parts.ts';
-import { findStep, hasOwnValue, type NodeRecord, type StepRecord } from './records.ts';
+import { FAILED, findStep, hasOwnValue, type NodeRecord, type StepRecord, UNDONE } from './records.ts';
 import { type Inputs, PassingFault, type Rule } from './rule.ts';
 import { type Engine, type Found, judge, type Policy, type Verdict } from './staleness.ts';
 import { isStep, loadInputs, sourceDigests, standInFor, type Step, stepsBefore } from './steps.ts';
@@ -24,8 +24,8 @@ export interface Pass extends Policy {
   readonly onParts: (rule: Rule, count: number) => void;
 }
 
-/** A held step keeps its old record and outputs. A failed one loses them, as in a clean build. */
-type Outcome = StepRecord | typeof HELD | typeof FAILED;
+/** An undone step keeps its old record and outputs. A failed one loses them, as in a clean build. */
+type Outcome = StepRecord | typeof UNDONE | typeof FAILED;
 
 type Due = Exclude<Verdict, { kind: 'fresh' }>;
 
@@ -60,7 +60,7 @@ export class NodeBuild {
     const record = this.#record();
     removeOrphans(node.folder, record, last);
     const rows = this.#rowChanges(record);
-    const unsettled = record.held.length > 0 || this.waiting.size > 0;
+    const unsettled = record.undone.length > 0 || this.waiting.size > 0;
     const standing = this.#faulted ? 'failed' : unsettled ? 'unsettled' : 'settled';
     const kept = record.steps.filter((step) => step.outcome !== 'dropped' && this.#values.has(step.digest));
     return {
@@ -70,15 +70,16 @@ export class NodeBuild {
       values: new Map(kept.map(({ digest }) => [digest, this.#values.get(digest)!])),
       rows,
       bytes: [...this.#values.values()].reduce((sum, value) => sum + value.length, 0),
-      mustScrub: node.retired && this.#heldContentsBefore(rows.size > 0),
+      mustScrub: node.retired && this.#mayHaveLeftTraces(rows),
       remember: () => node.folder.remember(standing, rulesKey),
     };
   }
 
-  #heldContentsBefore(rowsChange: boolean): boolean {
-    const { node, last } = this.#found;
-    if (last) return !last.retired;
-    return (wasBuiltBefore(this.#found) && rowsChange) || this.#pass.engine.host.log.hasDeparted(node.ref);
+  /** Rows that are replaced may be from before the node retired, as in a database restored from a backup. */
+  #mayHaveLeftTraces(rows: ReadonlyMap<string, unknown>): boolean {
+    const { node, last, stored } = this.#found;
+    if ([...rows.keys()].some((store) => stored.get(store) !== undefined)) return true;
+    return last ? !last.retired : this.#pass.engine.host.log.hasDeparted(node.ref);
   }
 
   async #settle(step: Step): Promise<Outcome> {
@@ -87,17 +88,17 @@ export class NodeBuild {
       slots.map(({ supply }) => supply && (isStep(supply) ? this.#outcomes.get(supply) : supply.digest)),
     );
     if (before.includes(FAILED)) return FAILED;
-    if (before.includes(HELD) || signal.aborted) return HELD;
+    if (before.includes(UNDONE) || signal.aborted) return UNDONE;
 
     const verdict = judge(engine, this.#found, step, (input) => this.#recordOf(input).digest, this.#pass);
     if (verdict.kind === 'fresh') return verdict.last;
     try {
       return await this.#bringUpToDate(step, verdict);
     } catch (error) {
-      if (signal.aborted) return HELD;
+      if (signal.aborted) return UNDONE;
       this.#faulted = true;
       this.#pass.onStep({ kind: 'failed', ...this.#identify(step), error });
-      return error instanceof PassingFault ? HELD : FAILED;
+      return error instanceof PassingFault ? UNDONE : FAILED;
     }
   }
 
@@ -105,7 +106,7 @@ export class NodeBuild {
     const { rule } = step;
     // Nothing may keep what a retired branch held, whichever rules were asked for.
     const mayRun = this.#pass.mayRun(rule) || this.#found.node.retired;
-    if (!mayRun && !rule.deferred) return HELD;
+    if (!mayRun && !rule.deferred) return UNDONE;
     if (verdict.kind === 'damaged') {
       const encoded = this.#encoded(verdict.last.digest);
       const restored = this.#publish(step, verdict, encoded, verdict.last.parts ?? []);
@@ -215,10 +216,10 @@ export class NodeBuild {
       retired: node.retired,
       steps: steps.flatMap((step) => {
         const outcome = this.#outcomes.get(step)!;
-        if (outcome === HELD) return findStep(last, step.rule.name, step.leaf) ?? [];
+        if (outcome === UNDONE) return findStep(last, step.rule.name, step.leaf) ?? [];
         return outcome === FAILED ? [] : outcome;
       }),
-      held: [...new Set(rulesThat(HELD))],
+      undone: [...new Set(rulesThat(UNDONE))],
       failed: [...new Set(rulesThat(FAILED))],
       summary: node.summarize(
         (rule, leaf) => current.find((step) => step.rule === rule && step.leaf === leaf)?.brief,
@@ -232,7 +233,7 @@ export class NodeBuild {
     const changes = new Map<string, RowChange<unknown>>();
     for (const [store, storedDigest] of stored) {
       const rule = this.#pass.engine.rules.ordered.find((candidate) => candidate.store === store);
-      if (rule && record.held.includes(rule.name)) continue;
+      if (rule && record.undone.includes(rule.name)) continue;
       const step = rule && findStep(record, rule.name);
       const digest = step && hasOwnValue(step) ? step.digest : undefined;
       if (digest === storedDigest) continue;

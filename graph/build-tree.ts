@@ -3,7 +3,7 @@
 import { findRoot } from './across-branches.ts';
 import { NodeBuild, type Pass } from './build-node.ts';
 import { type Committer, goneNode } from './committer.ts';
-import { forEachConcurrently } from './concurrency.ts';
+import { forEachConcurrently, Slots } from './concurrency.ts';
 import { breaksSeal, type EnteredTree } from './enter-tree.ts';
 import { changedSources, changesTo, findBranch } from './find.ts';
 import { rootRef } from './host.ts';
@@ -98,6 +98,8 @@ export class TreeBuild {
     { heedsLimit = true } = {},
   ): Promise<void> {
     const { engine, request, committer, allowance, signal } = this.#shared;
+    // Under a limit branches are opened in turn, or the quickest to open would take the places of the first.
+    const opening = new Slots(allowance.left === Infinity ? Infinity : 1);
     await forEachConcurrently(branches, request.jobs * BRANCHES_PER_JOB, async (branch) => {
       const ref = { tree: this.tree, branch };
       const isLeft = request.leave?.(ref) === true;
@@ -106,9 +108,11 @@ export class TreeBuild {
         this.#whole = false;
         return;
       }
-      await engine.host.breathe();
-      signal.throwIfAborted();
-      const found = await findBranch(engine, ref, this.#entered.root).catch((error: unknown) => ({ error }));
+      const found = await opening.hold(async () => {
+        await engine.host.breathe();
+        signal.throwIfAborted();
+        return findBranch(engine, ref, this.#entered.root).catch((error: unknown) => ({ error }));
+      });
       signal.throwIfAborted();
       if (found && 'error' in found) return this.#passOverUnreadable(ref, found.error);
       if (!breaksSeal(this.#entered.terms, found?.node, found ? found.last : engine.host.log.record(ref))) {
@@ -147,14 +151,14 @@ export class TreeBuild {
     });
     if (!finished) return;
 
-    const { held, failed } = finished.record;
-    for (const name of [...held, ...failed]) this.#behind.add(name);
+    const { undone, failed } = finished.record;
+    for (const name of [...undone, ...failed]) this.#behind.add(name);
     for (const [rule, weight] of build.waiting) {
       if (terms.mayRun(rule)) onDeferred(rule, weight);
       else this.#behind.add(rule.name);
     }
     if ([...build.waiting.keys()].some(terms.mayRun)) this.#waiting.push(ref.branch);
-    if (ref.branch === '') this.rootIsCurrent = held.length === 0;
+    if (ref.branch === '') this.rootIsCurrent = undone.length === 0;
     await committer.add(finished);
   }
 

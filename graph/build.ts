@@ -7,6 +7,7 @@ import { Slots, untilAborted } from './concurrency.ts';
 import { enterTree } from './enter-tree.ts';
 import { surprisingStamps } from './find.ts';
 import { rootRef } from './host.ts';
+import { removeOrphans } from './outputs.ts';
 import { type BuildRequest, treesToVisit } from './request.ts';
 import type { Engine } from './staleness.ts';
 import type { BranchRef } from './store.ts';
@@ -85,18 +86,30 @@ async function buildTrees(shared: Shared, trees: TreeBuild[]): Promise<void> {
   for (const tree of trees) await tree.runDeferredRules();
 }
 
+/** A root that this build did not bring up to date may hold what a retired branch gave it, so it loses its steps. */
+async function discardRootSteps({ host }: Engine, tree: string): Promise<void> {
+  const ref = rootRef(tree);
+  const last = host.log.record(ref);
+  const root = await host.forest.open(ref).catch(() => undefined);
+  const emptied = last && { ...last, steps: [], undone: last.steps.map(({ rule }) => rule) };
+  if (root && emptied) removeOrphans(root.folder, emptied, last);
+  host.log.atomically(() => {
+    if (emptied) host.log.save(ref, emptied, new Map());
+    host.results.setInUse(ref, []);
+  });
+}
+
 async function scrub({ engine, request }: Shared, trees: readonly TreeBuild[]): Promise<void> {
   const { log, results, stores } = engine.host;
   const owed = log.scrubsOwed();
   if (owed.length === 0) return;
   request.report({ kind: 'scrubbing' });
+  const current = trees.filter(({ rootIsCurrent }) => rootIsCurrent).map(({ tree }) => tree);
+  for (const tree of owed) if (!current.includes(tree)) await discardRootSteps(engine, tree);
   log.atomically(() => owed.forEach((tree) => results.eraseHistory(rootRef(tree))));
   for (const store of stores.values()) await store.scrub();
   log.scrub();
-  const mayHoldMore = (tree: string): boolean =>
-    !trees.some((built) => built.tree === tree && built.rootIsCurrent) &&
-    (log.record(rootRef(tree))?.steps.length ?? 0) > 0;
-  log.atomically(() => owed.forEach((tree) => log.oweScrub(tree, mayHoldMore(tree))));
+  log.atomically(() => owed.forEach((tree) => log.oweScrub(tree, false)));
 }
 
 /** Everything else that happens is told through the request's `report`. */

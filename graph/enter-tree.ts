@@ -15,6 +15,24 @@ export interface EnteredTree {
   readonly branches: readonly string[];
 }
 
+/** Under force every branch needs work, so only this order lets a limited build go on where the last one stopped. */
+function longestAgoFirst(
+  { host, rules }: Engine,
+  tree: string,
+  { forces }: Terms,
+  branches: readonly string[],
+): string[] {
+  const forced = rules.ordered.filter(forces).map(({ name }) => name);
+  const ranAtMs = new Map<string, number>();
+  for (const [branch, { steps }] of host.log.records(tree)) {
+    ranAtMs.set(
+      branch,
+      Math.max(0, ...steps.filter(({ rule }) => forced.includes(rule)).map((step) => step.ranAtMs)),
+    );
+  }
+  return branches.toSorted((a, b) => (ranAtMs.get(a) ?? 0) - (ranAtMs.get(b) ?? 0));
+}
+
 /** Gives nothing for a frozen tree. `storesSurprise` is for a plan, which cannot note in the log that a store has changed. */
 export async function enterTree(
   engine: Engine,
@@ -32,7 +50,14 @@ export async function enterTree(
   const suspects = await forest.suspects(tree, storesSurprise || request.force ? null : rulesKey);
   // Branches that failed before come last, or under a limit they would be all that ever ran.
   const ordered = suspects.toSorted((a, b) => Number(a.failedBefore) - Number(b.failedBefore));
-  return { terms, root, rulesKey, branches: ordered.map(({ branch }) => branch) };
+  const names = ordered.map(({ branch }) => branch);
+  const takesTurns = request.force && request.limit !== undefined;
+  return {
+    terms,
+    root,
+    rulesKey,
+    branches: takesTurns ? longestAgoFirst(engine, tree, terms, names) : names,
+  };
 }
 
 /** Whether a branch of a frozen tree has been added, changed or removed. A retirement is always let through. */

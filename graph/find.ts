@@ -21,7 +21,7 @@ export async function findBranch(
 }
 
 /** The stores outlast the log, so they can still tell that a branch was built before. */
-export const wasBuiltBefore = ({ last, stored }: Found): boolean =>
+const wasBuiltBefore = ({ last, stored }: Found): boolean =>
   last !== undefined || [...stored.values()].some((digest) => digest !== undefined);
 
 /** The names of the sources that differ from the logged ones. */

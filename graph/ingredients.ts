@@ -1,6 +1,6 @@
 // Lists what a step depends on, once, for hashing and for explaining alike.
 
-import { type Ingredient, isSetting } from './records.ts';
+import { type Ingredient, isSetting, VERSION_SETTING } from './records.ts';
 import type { RuleSet } from './rule-set.ts';
 import { isStep, type Step } from './steps.ts';
 
@@ -55,7 +55,7 @@ export function explain(
 
   const cause = (ingredient: Ingredient): string => {
     const [name, leaf, digest] = ingredient;
-    if (name === ' version')
+    if (name === VERSION_SETTING)
       return `the rule's version went from ${lastDigests.get(identity(ingredient))} to ${digest}`;
     if (isSetting(name)) return `the rule's${name} changed`;
     if (!step.rule.inputs.includes(name))

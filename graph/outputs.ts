@@ -35,8 +35,8 @@ const pathsOf = (record: NodeRecord | undefined): Set<string> =>
 /** Removes the files of steps that are gone. */
 export function removeOrphans(folder: OutputFolder, record: NodeRecord, last: NodeRecord | undefined): void {
   const [current, logged] = [pathsOf(record), pathsOf(last)];
-  // A held step that the log has lost may own any file that looks left over.
+  // An undone step that the log has lost may own any file that looks left over.
   const isOrphan = (path: string): boolean =>
-    !current.has(path) && (logged.has(path) || (record.held.length === 0 && folder.isLeftover(path)));
+    !current.has(path) && (logged.has(path) || (record.undone.length === 0 && folder.isLeftover(path)));
   for (const path of [...folder.outputs.keys()].filter(isOrphan)) folder.remove(path);
 }

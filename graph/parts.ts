@@ -1,6 +1,7 @@
 // Answers a step's parts from stored results, and computes and stores the rest.
 
 import { forEachConcurrently } from './concurrency.ts';
+import { SETTINGS_OUTSIDE_PARTS } from './records.ts';
 import { type Parts, PassingFault, type Rule } from './rule.ts';
 import type { Engine } from './staleness.ts';
 import type { BranchRef } from './store.ts';
@@ -45,8 +46,10 @@ export class StepParts {
 
   async resolve<Item, Value>(parts: Parts<Item, Value>): Promise<Value[]> {
     const { engine, rule, inFlight } = this.#owner;
-    const settings = engine.rules.settings(rule).filter(([name]) => name !== ' limits' && name !== ' output');
-    const prefix = JSON.stringify([rule.name, settings]);
+    const settings = engine.rules.settings(rule).filter(([name]) => !SETTINGS_OUTSIDE_PARTS.includes(name));
+    // Where code is part of a rule's identity, it also tells apart two kinds of part that share their keys.
+    const code = rule.code === undefined ? '' : parts.compute.toString();
+    const prefix = JSON.stringify([rule.name, settings, code]);
     const keys = parts.items.map((item) => engine.host.secureHash(prefix + describeSetting(parts.key(item))));
     const wanted = new Map(keys.map((key, index) => [key, parts.items[index]!]));
     const values = new Map<string, string>();

@@ -29,7 +29,7 @@ export function planNode(engine: Engine, found: Found, policy: Policy): NodePlan
   const { host } = engine;
   const { node } = found;
   const digests = new Map<Step, string>();
-  const held = new Set<Step>();
+  const undone = new Set<Step>();
   const briefs = new Map<string, Json | undefined>();
   const steps: PlannedStep[] = [];
   const unsure = new Set<string>();
@@ -60,7 +60,7 @@ export function planNode(engine: Engine, found: Found, policy: Policy): NodePlan
       return verdict.last.digest;
     }
     if (!mayRun && !rule.deferred) {
-      if (verdict.kind === 'stale') held.add(step);
+      if (verdict.kind === 'stale') undone.add(step);
       return UNKNOWN;
     }
     const work = mayRun && hasWork(step, verdict);
@@ -70,8 +70,8 @@ export function planNode(engine: Engine, found: Found, policy: Policy): NodePlan
   };
 
   for (const step of found.steps) {
-    if (stepsBefore(step).some((input) => held.has(input))) {
-      held.add(step);
+    if (stepsBefore(step).some((input) => undone.has(input))) {
+      undone.add(step);
       unsure.add(step.rule.name);
       continue;
     }

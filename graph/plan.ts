@@ -1,12 +1,12 @@
 // Foresees a whole build from what is on disk, and changes nothing.
 
-import { FAILED, findRoot, HELD } from './across-branches.ts';
+import { findRoot } from './across-branches.ts';
 import { breaksSeal, type EnteredTree, enterTree } from './enter-tree.ts';
 import { changedSources, findBranch, surprisingStamps } from './find.ts';
 import { type Node, rootRef } from './host.ts';
 import { UNKNOWN } from './ingredients.ts';
 import { type NodePlan, planNode, type PlannedStep } from './plan-node.ts';
-import type { Summary } from './records.ts';
+import { FAILED, type Summary, UNDONE } from './records.ts';
 import { type Request, type TreeSelection, treesToVisit } from './request.ts';
 import type { Engine, Found } from './staleness.ts';
 import type { BranchRef } from './store.ts';
@@ -42,7 +42,9 @@ class EffectOnRoot {
   digestAfter(name: string, logged: string, rootWasCurrent: boolean): string {
     const changes = this.#membershipChanges || this.#changedSources.has(name);
     if (changes && rootWasCurrent) return 'different';
-    return changes || this.#unsureRules.has(name) || logged === HELD || logged === FAILED ? UNKNOWN : logged;
+    return changes || this.#unsureRules.has(name) || logged === UNDONE || logged === FAILED
+      ? UNKNOWN
+      : logged;
   }
 }
 
@@ -69,7 +71,7 @@ async function foreseeBranch(
 function foreseeRoot(engine: Engine, root: Node, { terms }: EnteredTree, effect: EffectOnRoot): Foresight {
   const { log } = engine.host;
   const last = log.record(root.ref);
-  const wasCurrent = last?.revision === log.revision(root.ref.tree) && last.held.length === 0;
+  const wasCurrent = last?.revision === log.revision(root.ref.tree) && last.undone.length === 0;
   const found = findRoot(engine, root, (name, logged) => effect.digestAfter(name, logged, wasCurrent));
   const { steps, summary } = planNode(engine, found, terms);
   return { kind: 'present', ref: root.ref, logged: last?.summary, steps, summary };

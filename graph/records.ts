@@ -5,6 +5,10 @@ import type { Json } from './rule.ts';
 /** One thing that a step's value depends on. A setting's name starts with a space, so no input can share it. */
 export type Ingredient = readonly [name: string, leaf: string, digest: string];
 
+export const VERSION_SETTING = ' version';
+/** Settings that a step's stored parts do not depend on. */
+export const SETTINGS_OUTSIDE_PARTS = [' limits', ' output'];
+
 export const isSetting = (name: string): boolean => name.startsWith(' ');
 
 /**
@@ -33,6 +37,10 @@ export interface StepRecord {
   readonly brief?: Json;
 }
 
+/** Take the place of a digest when there is no value: its step was left undone, or threw. */
+export const UNDONE = 'undone';
+export const FAILED = 'failed';
+
 /** The application's own account of a node. Tallies are added up over a tree. */
 export interface Summary {
   readonly tally: Readonly<Record<string, number>>;
@@ -47,7 +55,7 @@ export interface NodeRecord {
   readonly retired: boolean;
   readonly steps: readonly StepRecord[];
   /** Rules with a step here that was left as it was, although it may be stale. */
-  readonly held: readonly string[];
+  readonly undone: readonly string[];
   /** Rules with a step here that threw, or that needs one that did. */
   readonly failed: readonly string[];
   readonly summary: Summary;

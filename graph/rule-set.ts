@@ -1,7 +1,7 @@
 // Checks that a list of rules forms a graph, and puts it in the order to run.
 
 import { suggestion } from './nearest.ts';
-import type { Ingredient } from './records.ts';
+import { type Ingredient, VERSION_SETTING } from './records.ts';
 import type { Level, Rule } from './rule.ts';
 import { describeSetting } from './values.ts';
 
@@ -59,8 +59,19 @@ function checkInputs(rule: Rule, named: ReadonlyMap<string, Rule>, { sources, no
   }
 }
 
+/** A `<word>` in a name stands for any leaf. Case is ignored, as most desktops' file systems ignore it. */
+function overlap(a: string, b: string): boolean {
+  const covers = (pattern: string, name: string): boolean => {
+    const [start = '', end] = pattern.toLowerCase().split(/<\w+>/);
+    if (end === undefined) return start === name.toLowerCase();
+    const sameDepth = pattern.split('/').length === name.split('/').length;
+    return sameDepth && name.toLowerCase().startsWith(start) && name.toLowerCase().endsWith(end);
+  };
+  return covers(a, b) || covers(b, a);
+}
+
 function checkOutputs(rules: readonly Rule[], { stores, nouns }: Schema): void {
-  const owners = new Map<string, Rule>();
+  const claims: { claim: string; owner: Rule }[] = [];
   for (const rule of rules) {
     if (rule.store !== undefined && (rule.level !== 'branch' || !stores.includes(rule.store))) {
       throw new BadRules(
@@ -68,18 +79,21 @@ function checkOutputs(rules: readonly Rule[], { stores, nouns }: Schema): void {
         `The stores are ${stores.join(', ')}, each for a rule that runs on each ${nouns.branch}.`,
       );
     }
-    const claims = [...(rule.outputs?.names ?? []), ...(rule.store ? [`the ${rule.store} store`] : [])];
-    for (const claim of claims) {
-      // Most desktops' file systems ignore case.
-      const place = `${rule.level} ${claim.toLowerCase()}`;
-      const owner = owners.get(place);
-      if (owner) {
+    for (const claim of [
+      ...(rule.outputs?.names ?? []),
+      ...(rule.store ? [`the ${rule.store} store`] : []),
+    ]) {
+      const sharesFolder = ({ level }: Rule): boolean => (level === 'root') === (rule.level === 'root');
+      const rival = claims.find(
+        (other) => other.owner !== rule && sharesFolder(other.owner) && overlap(claim, other.claim),
+      );
+      if (rival) {
         throw new BadRules(
-          `The rules "${owner.name}" and "${rule.name}" both write ${claim}.`,
+          `The rules "${rival.owner.name}" and "${rule.name}" both write ${claim}.`,
           'Give one of them another output.',
         );
       }
-      owners.set(place, rule);
+      claims.push({ claim, owner: rule });
     }
   }
 }
@@ -104,7 +118,7 @@ function settingsOf(rule: Rule, hash: (text: string) => string): Ingredient[] {
   const { params, limits, code, outputs, store } = rule;
   const hashed = Object.entries({ params, limits, code, output: outputs?.names ?? store });
   return [
-    [' version', '', String(rule.version)],
+    [VERSION_SETTING, '', String(rule.version)],
     ...hashed.flatMap(([name, setting]): Ingredient[] =>
       setting === undefined ? [] : [[` ${name}`, '', hash(describeSetting(setting))]],
     ),

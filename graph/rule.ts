@@ -77,7 +77,7 @@ export interface OutputContext {
 }
 
 export interface Outputs<Value> {
-  /** The paths or patterns written. Two rules on one level may not share one. */
+  /** The paths written, with a `<word>` where a leaf's name goes. No two rules may overlap. */
   readonly names: readonly string[];
   render(value: Value, context: OutputContext): readonly OutputFile[];
 }

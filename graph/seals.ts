@@ -16,6 +16,9 @@ export interface Terms extends Policy {
   readonly guardsSources: boolean;
 }
 
+/** The key of a changed rule that has run on only some of a tree. It is held back even if the change is undone. */
+const MIXED = 'mixed';
+
 const finishedKey = (frozen: Frozen | undefined, rule: Rule): string | undefined =>
   frozen?.finished.find(([name]) => name === rule.name)?.[1];
 
@@ -52,12 +55,17 @@ export function termsFor(
 
   // No later build would come in to pass a forced change on, so this one does.
   const released = force && only ? policyOf({ ...request, only: rules.withDependents(only) }, rules) : policy;
+  const mixes = ([name, key]: Frozen['finished'][number]): boolean => {
+    const rule = rules.get(name);
+    return force && rule !== undefined && released.mayRun(rule) && rules.keyOf(rule) !== key;
+  };
+  const finished = frozen.finished.map((entry) => (mixes(entry) ? ([entry[0], MIXED] as const) : entry));
   return {
     mayRun: released.mayRun,
     forces: policy.forces,
     pins: (rule) => !policy.forces(rule) && finishedKey(frozen, rule) !== undefined,
     seal,
-    frozen,
+    frozen: { ...frozen, finished },
     guardsSources: !force,
   };
 }

@@ -33,12 +33,13 @@ export function decodeValue(encoded: string): unknown {
 }
 
 /** Unlike JSON, ignores the order of keys, and tells apart the patterns, sets and functions that settings hold. */
-export function describeSetting(setting: unknown): string {
+export function describeSetting(setting: unknown, within: readonly unknown[] = []): string {
   if (typeof setting === 'string' || setting instanceof Date) return JSON.stringify(setting);
   if (typeof setting !== 'object' || setting === null || setting instanceof RegExp) return String(setting);
-  if (Symbol.iterator in setting)
-    return `[${Array.from(setting as Iterable<unknown>, describeSetting).join()}]`;
+  if (within.includes(setting)) return `^${within.indexOf(setting)}`;
+  const describe = (item: unknown): string => describeSetting(item, [...within, setting]);
+  if (Symbol.iterator in setting) return `[${Array.from(setting as Iterable<unknown>, describe).join()}]`;
   if ('toJSON' in setting) return JSON.stringify(setting);
   const entries = Object.entries(setting).toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return `{${entries.map((entry) => describeSetting(entry)).join()}}`;
+  return `{${entries.map(describe).join()}}`;
 }

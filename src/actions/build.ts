@@ -3,16 +3,22 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { build as runStaleSteps } from '../../graph/build.ts';
+import { countGaps } from '../engine/gaps.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { writing, type WritingSession } from '../engine/session.ts';
 import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { type Built, reviewSeal } from '../seals/after-build.ts';
+import { readSeal } from '../seals/seal-file.ts';
+import { syncDocketRow } from '../stores/docket-row.ts';
 import type { Context } from '../workspace/context.ts';
+import { readDocketFile } from '../workspace/docket-file.ts';
 import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
+import { isBadSourceFile } from '../workspace/json-file.ts';
 import { docketFoldersIn } from '../workspace/listing.ts';
 import { type BuildEvent, BuildReport, type BuildResult, type BuiltDocket } from './build-report.ts';
-import { finishDocket } from './finish-build.ts';
+
 import { type PullOptions, pullSources } from './pull.ts';
-import { checkCount, checkPlanOptions, requestOf } from './request.ts';
+import { checkCount, checkPlanOptions, engineRequestOf } from './request.ts';
 
 export interface BuildOptions extends PullOptions, WriterOptions<BuildEvent> {
   /** How many files to read at once. Default: one for each core. */
@@ -29,18 +35,35 @@ interface Run {
   readonly jobs: number;
 }
 
+/** `review` is absent when the build did not see the whole docket, and so can say nothing of its seal. */
+async function finishDocket(
+  { context: { layout }, session }: Run,
+  id: string,
+  review: Built | undefined,
+): Promise<{ sealed: boolean; gaps: number }> {
+  if (!existsSync(layout.docketFolder(id))) return { sealed: false, gaps: 0 };
+  try {
+    const seal = review ? await reviewSeal(review) : readSeal(layout, id);
+    const file = readDocketFile(layout, id);
+    syncDocketRow(session.bib, file, seal);
+    return { sealed: seal !== undefined, gaps: countGaps(session, file) };
+  } catch (error) {
+    // The engine has reported a docket.json or seal.json that cannot be read.
+    if (isBadSourceFile(error)) return { sealed: false, gaps: 0 };
+    throw error;
+  }
+}
+
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
   const { context, session, report, signal, jobs } = run;
   const { layout } = context;
-  const isHere = (docket: string): boolean => existsSync(layout.docketFolder(docket));
   const lock = await WorkspaceLock.read(layout);
-  const builtBefore = session.log.trees();
-  const awaited = lock.dockets.filter((id) => !isHere(id) && !builtBefore.includes(id));
+  lock.awaitAbsent(session.log.trees());
 
-  const pulled = await pullSources({ ...run, awaited }, options);
+  const pulled = await pullSources({ ...run, awaited: [...lock.awaited] }, options);
   for (const message of pulled.faults) report.noteFailure({ message });
 
-  const request = requestOf(options, pulled.selection);
+  const request = engineRequestOf(options, pulled.selection);
   const { cutShort, entered } = await runStaleSteps(session, {
     ...request,
     leave: options.leave && (({ tree, branch }) => options.leave!(tree, branch)),
@@ -54,19 +77,20 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
     !options.force && !options.only && pulled.requests.api > 0 && pulled.faults.length === 0;
   const dockets: BuiltDocket[] = [];
   let gaps = 0;
-  for (const docket of pulled.selection) {
-    const finished = await finishDocket({ ...run, lock, sawAll, entered, awaited, heardFromApi }, docket);
-    dockets.push({
-      id: docket.id,
-      state: finished.sealed ? 'sealed' : 'open',
-      comments: report.changesIn(docket.id),
-    });
+  for (const { id, comments } of pulled.selection) {
+    const built: Built = {
+      ...run,
+      id,
+      lock,
+      notice: (message) => report.notice(message),
+      wasEntered: entered.includes(id),
+      wasIdle: heardFromApi && !report.hasNewsOf(id),
+    };
+    const finished = await finishDocket(run, id, sawAll && !comments ? built : undefined);
+    dockets.push({ id, state: finished.sealed ? 'sealed' : 'open', comments: report.changesIn(id) });
     gaps += finished.gaps;
   }
-  if (sawAll && request.isWholeForest) {
-    session.bib.keepDockets(docketFoldersIn(layout));
-    for (const id of builtBefore) if (!isHere(id)) lock.dropDocket(id);
-  }
+  if (sawAll && request.isWholeForest) session.bib.keepDockets(docketFoldersIn(layout));
   if (!signal.aborted) {
     await lock.save(session);
     await session.stats.confirmFolders();

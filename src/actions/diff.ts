@@ -1,5 +1,6 @@
 // What a change of config, rules or lock does to the graph. It needs no data, key or network.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { RuleSet } from '../../graph/rule-set.ts';
 import type { Rule } from '../../graph/rule.ts';
 import { baseSide, type Side, sideOf } from '../diff/side.ts';
@@ -28,12 +29,16 @@ export interface RuleChange {
   readonly nodes: number;
   /** Steps in sealed dockets, which are not in `nodes`. */
   readonly heldBySeal: number;
+  /** Set when the rule has changed, but runs only where its `when` allows. */
+  readonly atMost?: true;
 }
 
 export interface Diff {
   readonly changed: boolean;
   readonly dockets: readonly DocketChange[];
   readonly rules: readonly RuleChange[];
+  /** Set when the config's `discover` has changed. Only a build can say which dockets that finds. */
+  readonly discover?: 'changed';
 }
 
 function docketChange(id: string, base: Side, head: Side): DocketChange['change'] | undefined {
@@ -84,7 +89,13 @@ function ruleChanges(base: Side, head: Side, rules: RuleSet): RuleChange[] {
         dockets
           .filter(({ seal }) => (seal !== undefined && change !== 'added') === held)
           .reduce((sum, docket) => sum + stepsIn(docket, rule, rules), 0);
-      return { name, change, nodes: count(false), heldBySeal: count(true) };
+      return {
+        name,
+        change,
+        nodes: count(false),
+        heldBySeal: count(true),
+        ...(rule.when && change !== 'downstream' && { atMost: true }),
+      };
     });
   const removed = [...before.keys()].filter((name) => !rules.get(name));
   return [
@@ -100,5 +111,11 @@ export async function diff(
   const head = sideOf(config, (await WorkspaceLock.read(layout)).asRead);
   const before = await baseSide(layout.root, base, (message) => onEvent?.({ kind: 'notice', message }));
   const [dockets, rules] = [docketChanges(before, head), ruleChanges(before, head, ruleSetOf(config))];
-  return { changed: dockets.length + rules.length > 0, dockets, rules };
+  const discovers = !isDeepStrictEqual(before.discover ?? head.discover, head.discover);
+  return {
+    changed: discovers || dockets.length + rules.length > 0,
+    dockets,
+    rules,
+    ...(discovers && { discover: 'changed' }),
+  };
 }

@@ -6,7 +6,7 @@ import { reading } from '../engine/session.ts';
 import { selectToPlan } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
 import { brokenSealAt, type Failure, failureOf, nodeName } from '../engine/failures.ts';
-import { checkPlanOptions, type PlanOptions, requestOf } from './request.ts';
+import { checkPlanOptions, type PlanOptions, engineRequestOf } from './request.ts';
 
 export interface PlanStep {
   readonly node: string;
@@ -33,7 +33,7 @@ export async function plan(context: Context, options: PlanOptions = {}): Promise
   return reading(context, rules, async (session) => {
     const [steps, removed]: [PlanStep[], string[]] = [[], []];
     const failures: Failure[] = absent.map((message) => ({ message }));
-    for await (const node of foresee(session, requestOf(options, selection))) {
+    for await (const node of foresee(session, engineRequestOf(options, selection))) {
       if (node.kind === 'unreadable') failures.push(failureOf(node));
       else if (node.kind === 'breaks-seal') failures.push(brokenSealAt(node.ref));
       else if (node.kind === 'gone') removed.push(nodeName(node.ref));

@@ -23,7 +23,7 @@ export interface Pulling {
   readonly session: Session;
   readonly report: BuildReport;
   readonly signal: AbortSignal;
-  /** Dockets in the lock that this workspace has never held. */
+  /** Dockets that the lock names, and that this workspace has yet to get. */
   readonly awaited: readonly string[];
 }
 
@@ -45,7 +45,7 @@ const together = (a: PullResult, b: PullResult): PullResult => ({
   cutShort: a.cutShort || b.cutShort,
 });
 
-function requestOf({ context, session, report, signal }: Pulling, options: PullOptions): PullRequest {
+function pullRequestOf({ context, session, report, signal }: Pulling, options: PullOptions): PullRequest {
   const { targets = [], offline = false, force = false, limit } = options;
   return {
     ...context,
@@ -81,7 +81,7 @@ async function pullAwaited(request: PullRequest, docket: string): Promise<PullRe
 export async function pullSources(pulling: Pulling, options: PullOptions): Promise<PullResult> {
   const { targets = [], only } = options;
   if (only && !only.includes(PULL)) return { ...NOTHING, selection: selectHeld(pulling.context, targets) };
-  const request = requestOf(pulling, options);
+  const request = pullRequestOf(pulling, options);
   try {
     let result = await pull(request);
     for (const docket of targets.length === 0 ? pulling.awaited : []) {

@@ -4,6 +4,7 @@ import { chooseOneOf } from '../../graph/nearest.ts';
 import type { Request } from '../../graph/request.ts';
 import type { RuleSet } from '../../graph/rule-set.ts';
 
+import { OCR } from '../../rules/names.ts';
 import { usageError } from '../errors.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 
@@ -34,7 +35,7 @@ export function checkPlanOptions({ only = [], limit }: PlanOptions, rules: RuleS
   throw usageError(`There is no rule named "${unknown}".`, chooseOneOf([...rules.names, PULL]));
 }
 
-export function requestOf(options: PlanOptions, selection: readonly SelectedDocket[]): Request {
+export function engineRequestOf(options: PlanOptions, selection: readonly SelectedDocket[]): Request {
   return {
     trees: selection.map(({ id, comments }) => ({ tree: id, branches: comments })),
     isWholeForest: !options.targets?.length,
@@ -42,6 +43,6 @@ export function requestOf(options: PlanOptions, selection: readonly SelectedDock
     // Zero is no limit, as it is for a search.
     limit: options.limit || undefined,
     only: options.only?.filter((name) => name !== PULL),
-    skip: options.ocr === false ? ['ocr'] : [],
+    skip: options.ocr === false ? [OCR] : [],
   };
 }

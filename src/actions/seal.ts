@@ -9,10 +9,14 @@ import { WorkspaceLock } from '../lock/workspace-lock.ts';
 import { manifestPath } from '../seals/manifest.ts';
 import { sealDocket } from '../seals/seal-docket.ts';
 import { readSeal, type Seal, sealPath } from '../seals/seal-file.ts';
+import { canonicalId } from '../sources/names.ts';
+import { parseTarget } from '../sources/target-syntax.ts';
 import { selectHeld } from '../sources/targets.ts';
+import { syncDocketRow } from '../stores/docket-row.ts';
 import type { Context } from '../workspace/context.ts';
+import { readDocketFile } from '../workspace/docket-file.ts';
 import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
-import { syncBibDocket } from './finish-build.ts';
+import { isBadSourceFile } from '../workspace/json-file.ts';
 
 export interface SealOptions extends WriterOptions {
   /** Default `manual`. */
@@ -54,7 +58,9 @@ function changingSeal(
     writing(context, rules, { jobs: availableParallelism(), warn }, async (session) => {
       const lock = await WorkspaceLock.read(layout);
       const result = await change(session, lock);
-      syncBibDocket(layout, session, result.id, result.seal ?? undefined);
+      const { id, seal: sealed } = result;
+      if (existsSync(layout.docketFolder(id)))
+        syncDocketRow(session.bib, readDocketFile(layout, id), sealed ?? undefined);
       await lock.save(session);
       return result;
     }),
@@ -78,15 +84,17 @@ export async function unseal(
   options: WriterOptions = {},
 ): Promise<SealResult> {
   const { layout } = context;
-  const id = oneDocket(context, target);
+  const { absent } = await WorkspaceLock.read(layout);
+  const onlyInLock = absent.find((locked) => canonicalId(locked) === canonicalId(parseTarget(target).name));
+  const id = onlyInLock ?? oneDocket(context, target);
   return changingSeal(context, 'unseal', options, async ({ log }, lock) => {
     try {
       readSeal(layout, id);
     } catch (error) {
       // A damaged seal can be removed, but not one from a later release.
-      if (!(error instanceof PipelineError) || error.code !== 'bad-source-file') throw error;
+      if (!isBadSourceFile(error)) throw error;
     }
-    const changed = existsSync(sealPath(layout, id));
+    const changed = existsSync(sealPath(layout, id)) || lock.foreignSeal(id, undefined) !== undefined;
     log.atomically(() => log.saveFrozen(id, undefined));
     for (const path of [sealPath(layout, id), manifestPath(layout, id)]) rmSync(path, { force: true });
     lock.dropSeal(id);

@@ -4,15 +4,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { plan } from '../../graph/plan.ts';
 import type { PlannedStep } from '../../graph/plan-node.ts';
-import type { StepRecord } from '../../graph/records.ts';
+import { findStep, type StepRecord, VERSION_SETTING } from '../../graph/records.ts';
 import { COMBINED_FILE } from '../../rules/combined-files.ts';
 import { commentLink } from '../../rules/comment-link.ts';
 import { easternDay, utcInstant } from '../../rules/dates.ts';
 
+import { COMBINE, EXTRACT } from '../../rules/names.ts';
 import { submitterOf } from '../../rules/submitter.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading } from '../engine/session.ts';
 import { PipelineError } from '../errors.ts';
+import { readSeal } from '../seals/seal-file.ts';
 import { describeProvenance } from '../sources/provenance.ts';
 import { findComment } from '../sources/targets.ts';
 import { tagsOf } from '../stores/tagging.ts';
@@ -65,6 +67,8 @@ export interface ShownComment {
   /** With `why`: where the record came from, and each step. */
   readonly source?: readonly string[];
   readonly steps?: readonly ShownStep[];
+  /** With `why`: steps that have no result, because they failed or have yet to run. */
+  readonly pending?: readonly Pick<ShownStep, 'rule' | 'file' | 'reason'>[];
 }
 
 function shownStep(step: StepRecord, planned: readonly PlannedStep[]): ShownStep {
@@ -72,11 +76,11 @@ function shownStep(step: StepRecord, planned: readonly PlannedStep[]): ShownStep
   return {
     rule,
     file: leaf || null,
-    version: ingredients.find(([name]) => name === ' version')![2],
+    version: ingredients.find(([name]) => name === VERSION_SETTING)![2],
     key,
     digest,
     inputs: ingredients
-      .filter(([name, , inputDigest]) => name !== ' version' && inputDigest !== '')
+      .filter(([name, , inputDigest]) => name !== VERSION_SETTING && inputDigest !== '')
       .map(([name, file, inputDigest]) => ({ name: name.trim(), file: file || null, digest: inputDigest })),
     outputs: outputs.map(([path]) => path),
     state: outcome === 'skipped' || outcome === 'waiting' ? outcome : 'done',
@@ -95,11 +99,8 @@ export async function show(
   const { docket, comment } = findComment(layout, id);
   const path = join(layout.commentFolder(docket, comment), COMBINED_FILE);
   if (!existsSync(path)) {
-    throw new PipelineError(
-      'not-built',
-      `${comment} has no ${COMBINED_FILE} yet.`,
-      'Run "pipeline build" first.',
-    );
+    const command = readSeal(layout, docket) ? `build comment:${comment} --force --offline` : 'build';
+    throw new PipelineError('not-built', `${comment} has no ${COMBINED_FILE}.`, `Run: pipeline ${command}`);
   }
   const { record, provenance } = readCommentFile(layout, docket, comment);
   const combined = readFileSync(path, 'utf8');
@@ -109,7 +110,7 @@ export async function show(
     for await (const node of plan(session, { trees: [{ tree: docket, branches: [comment] }] })) {
       if (node.kind === 'present') planned.push(...node.steps);
     }
-    const steps = session.log.record({ tree: docket, branch: comment })?.steps ?? [];
+    const logged = session.log.record({ tree: docket, branch: comment });
     return {
       id: comment,
       docket,
@@ -124,11 +125,14 @@ export async function show(
       path: relative(layout.root, path),
       text: record.withdrawn ? '' : combined.replace(/^---\n.*?\n---\n\n?/s, ''),
       stale: planned.some(
-        (step) => step.rule === 'combine' && (step.certainty === 'will' || planned[0]!.rule === 'extract'),
+        ({ rule, certainty }) => certainty === 'will' && (rule === EXTRACT || rule === COMBINE),
       ),
       ...(why && {
         source: provenance ? describeProvenance(provenance) : ['Added to the workspace by hand.'],
-        steps: steps.map((step) => shownStep(step, planned)),
+        steps: (logged?.steps ?? []).map((step) => shownStep(step, planned)),
+        pending: planned
+          .filter(({ rule, leaf }) => !findStep(logged, rule, leaf))
+          .map(({ rule, leaf, reason }) => ({ rule, file: leaf || null, reason })),
       }),
     };
   });

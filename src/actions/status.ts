@@ -1,6 +1,7 @@
 // What is held and how much of it has been read, docket by docket. No network, and nothing changes.
 
 import { heldBack } from '../../graph/seals.ts';
+import type { Failure } from '../engine/failures.ts';
 import { type ListedGap, withRemedy } from '../engine/gaps.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading, type Session } from '../engine/session.ts';
@@ -12,6 +13,7 @@ import { readSeal, sealToken } from '../seals/seal-file.ts';
 import { selectHeld } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
 import { closeDate } from '../workspace/docket-file.ts';
+import { isBadSourceFile } from '../workspace/json-file.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 
 export interface StatusOptions {
@@ -20,7 +22,7 @@ export interface StatusOptions {
   readonly gaps?: boolean;
 }
 
-/** A sealed docket's counts and gaps are its seal's. */
+/** A sealed docket's counts and gaps are its seal's, unless it is known to differ from it. */
 export interface DocketStatus extends Counts {
   readonly id: string;
   readonly title: string | null;
@@ -40,6 +42,8 @@ export interface DocketStatus extends Counts {
   /** Attachments in the total that have no status yet, because no build has read them. */
   readonly unread: number;
   readonly gaps: number | readonly ListedGap[];
+  /** With `gaps`: your own subfolders and files that are not attachments, if there are any. */
+  readonly passedOver?: readonly ListedGap[];
   /** Rules that have changed, and that the seal keeps from running. */
   readonly heldBack: readonly string[];
   /** The sources that were last built are not the sealed ones. */
@@ -52,6 +56,8 @@ export interface DocketStatus extends Counts {
 
 export interface Status {
   readonly dockets: readonly DocketStatus[];
+  /** Dockets that have no row, because their `docket.json` or `seal.json` cannot be read. */
+  readonly failures?: readonly Failure[];
 }
 
 interface Sources {
@@ -69,10 +75,17 @@ async function statusOf(
   const seal = readSeal(context.layout, id);
   const found = await survey(context.layout, session, docket);
   const { file, stale } = found;
-  const sealed = comments ? undefined : seal;
+  const isDerived = seal !== undefined && session.log.frozen(id)?.seal === sealToken(seal);
+  const differsFromSeal = found.breaksSeal || (isDerived && session.log.fingerprint(id) !== seal.digest);
+  const sealed = comments || differsFromSeal ? undefined : seal;
   const counts = sealed?.counts ?? countsIn(found.tally);
-  const isDerived = seal && session.log.frozen(id)?.seal === sealToken(seal);
-  const isSettled = stale === 0 && counts.attachments.missing + counts.attachments.ocr_needed === 0;
+  const { partial, failed, unsupported, withheld } = counts.attachments;
+  const isSettled = stale === 0 && found.gapCount === partial + failed + unsupported + withheld;
+  const listed = withGaps
+    ? sealed
+      ? { gaps: sealed.gaps.map(withRemedy), passedOver: [] }
+      : found.list()
+    : undefined;
   return {
     id,
     title: file.record.title,
@@ -87,9 +100,10 @@ async function statusOf(
     lastPullAt: file.pull.lastPullAt,
     stale,
     unread: sealed ? 0 : (found.tally[UNREAD] ?? 0),
-    gaps: withGaps ? (sealed?.gaps.map(withRemedy) ?? found.gaps()) : (sealed?.gaps.length ?? found.gapCount),
+    gaps: listed?.gaps ?? sealed?.gaps.length ?? found.gapCount,
+    ...(listed?.passedOver.length && { passedOver: listed.passedOver }),
     heldBack: heldBack(session, id).map(({ name }) => name),
-    differsFromSeal: isDerived === true && session.log.fingerprint(id) !== seal?.digest,
+    differsFromSeal,
     differsFromLock: lock.foreignSeal(id, seal) !== undefined,
     readyToSeal: !seal && !comments && isSettled && isQuiet(file, context.config.seal.quietDays),
   };
@@ -99,11 +113,19 @@ export async function status(
   context: Context,
   { targets = [], gaps = false }: StatusOptions = {},
 ): Promise<Status> {
-  const selection = selectHeld(context, targets);
   const lock = await WorkspaceLock.read(context.layout);
+  const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
   return reading(context, ruleSetOf(context.config), async (session) => {
     const dockets: DocketStatus[] = [];
-    for (const docket of selection) dockets.push(await statusOf({ context, session, lock }, docket, gaps));
-    return { dockets };
+    const failures: Failure[] = [];
+    for (const docket of selection) {
+      try {
+        dockets.push(await statusOf({ context, session, lock }, docket, gaps));
+      } catch (error) {
+        if (!isBadSourceFile(error)) throw error;
+        failures.push({ node: `docket:${docket.id}`, message: error.message });
+      }
+    }
+    return { dockets, ...(failures.length > 0 && { failures }) };
   });
 }

@@ -5,9 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { reading } from '../engine/session.ts';
+import { WorkspaceLock } from '../lock/workspace-lock.ts';
 import { selectHeld } from '../sources/targets.ts';
 import { StoredRows } from '../stores/read-back.ts';
-import { checkDocket, type Problem } from '../verify/check-docket.ts';
+import { checkDocket } from '../verify/check-docket.ts';
+import type { Problem } from '../verify/problem.ts';
 import { rebuildDocket, type Rebuilding } from '../verify/rebuild.ts';
 import type { Context } from '../workspace/context.ts';
 import { Layout } from '../workspace/layout.ts';
@@ -49,7 +51,8 @@ async function rebuildInScratch(
 export async function verify(context: Context, options: VerifyOptions = {}): Promise<Verification> {
   const { targets = [], rebuild = false, signal = new AbortController().signal } = options;
   const { layout } = context;
-  const selection = selectHeld(context, targets);
+  const lock = await WorkspaceLock.read(layout);
+  const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
   const progress =
     (stage: VerifyProgress['stage'], docket: string) =>
     (done: number, total: number): void => {
@@ -71,7 +74,7 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
       for (const docket of selection) {
         note(
           docket.id,
-          await checkDocket({ layout, session, rows }, docket, progress('checking', docket.id)),
+          await checkDocket({ layout, session, rows, lock }, docket, progress('checking', docket.id)),
         );
         const onProgress = progress('rebuilding', docket.id);
         if (rebuild)

@@ -17,6 +17,8 @@ import { GitRef } from './git-ref.ts';
 
 export interface Side {
   readonly rules: Lock['rules'];
+  /** Unknown when the side is only a lock. */
+  readonly discover?: Settings['discover'];
   /** A docket that the config names, but that no build has pulled, has no entry. */
   readonly dockets: ReadonlyMap<string, LockedDocket | undefined>;
 }
@@ -28,7 +30,7 @@ export function sideOf(settings: Settings, lock: Lock): Side {
     if ((kind === 'docket' || kind === 'bare') && !locked.has(canonicalId(name)))
       dockets.set(canonicalId(name), undefined);
   }
-  return { rules: lockedRules(ruleSetOf(settings)), dockets };
+  return { rules: lockedRules(ruleSetOf(settings)), dockets, discover: settings.discover };
 }
 
 const lockAlone = ({ rules, dockets }: Lock): Side => ({ rules, dockets: new Map(Object.entries(dockets)) });

@@ -44,6 +44,14 @@ function leafOf(attachment: Attachment, folder: TrackedFolder): Leaf {
   return { id: attachment.name, sources };
 }
 
+const passedOverIn = (folder: TrackedFolder): string[] => [
+  ...folder.subfolders.map((name) => `${name}/`),
+  ...[...folder.outputs.keys()].filter(
+    (path) =>
+      !folder.sources.has(path.slice(0, -'.md'.length)) && !isDerived(path, () => folder.readText(path)),
+  ),
+];
+
 export class WorkspaceForest implements Forest {
   readonly #layout: Layout;
   readonly #stats: StatCache;
@@ -95,7 +103,7 @@ export class WorkspaceForest implements Forest {
       retired: record.withdrawn,
       folder: this.#outputFolder(ref, folder),
       summarize: (briefOf) => ({
-        ...summarizeComment(record, attachments, briefOf),
+        ...summarizeComment(record, attachments, passedOverIn(folder), briefOf),
         fingerprint: commentFingerprint(ref.branch, recordDigest(written), held),
       }),
     };

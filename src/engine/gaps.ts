@@ -2,7 +2,7 @@
 
 import { ATTACHMENT_STATUSES } from '../../rules/extraction.ts';
 import type { Session } from './session.ts';
-import { UNREAD } from './summary.ts';
+import { PASSED_OVER, UNREAD } from './summary.ts';
 import { compareNames } from '../workspace/attachments.ts';
 import type { DocketFile } from '../workspace/docket-file.ts';
 import type { Gap } from '../workspace/selection.ts';
@@ -20,11 +20,15 @@ const REMEDIES: Readonly<Record<string, string>> = {
   missing: "A later build tries again. Or fetch it from regulations.gov into the comment's folder.",
   withheld: 'Ask the agency to see it.',
   unreadable: 'Mend it, and run "pipeline build".',
+  [PASSED_OVER]: "To have it read, put it straight in the comment's folder, with only one dot in its name.",
   misplaced: 'Move it into a folder of its own, named for the comment.',
 };
 
 /** A reader that knows what to do about a failure says so after a semicolon. */
-function remedyFor({ status, reason }: Gap): string {
+function remedyFor(gap: Gap): string {
+  const { status, reason } = gap;
+  // A source's reason ends with its remedy.
+  if ('topic' in gap) return reason.split(/(?<=\.)\s+/).at(-1)!;
   const own = status === 'failed' || status === 'unsupported' ? /; ([^;]+)$/.exec(reason)?.[1] : undefined;
   return own ?? REMEDIES[status] ?? '';
 }

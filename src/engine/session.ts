@@ -132,7 +132,7 @@ export function writing<T>(
       mkdirSync(layout.cache, { recursive: true });
       const database = CacheDatabase.openForWriting(cacheFile(layout));
       defer(() => database.close());
-      const bib = BibStore.openForWriting(layout, warn);
+      const bib = BibStore.openForWriting(layout);
       defer(() => bib.close());
       const index = IndexStore.openForWriting(layout, warn);
       defer(() => index.close());

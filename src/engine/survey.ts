@@ -9,7 +9,7 @@ import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';
 import type { Layout } from '../workspace/layout.ts';
 import type { Gap, SelectedDocket } from '../workspace/selection.ts';
 import type { Session } from './session.ts';
-import { gapsIn } from './summary.ts';
+import { gapsIn, PASSED_OVER } from './summary.ts';
 
 const MOST_EXAMPLES = 5;
 
@@ -20,7 +20,10 @@ export interface Survey {
   readonly stale: number;
   readonly staleExamples: readonly string[];
   readonly gapCount: number;
-  gaps(): ListedGap[];
+  /** Some comment's files are not the sealed ones. */
+  readonly breaksSeal: boolean;
+  /** `passedOver` are the user's files that are neither read nor gaps. */
+  list(): { gaps: ListedGap[]; passedOver: ListedGap[] };
 }
 
 export async function survey(
@@ -35,6 +38,7 @@ export async function survey(
   const gapsNow = new Map<string, readonly Gap[]>();
   const staleExamples: string[] = [];
   let [stale, unreadable] = [0, 0];
+  let breaksSeal = false;
   const noteStale = (example: string): void => {
     if (stale++ < MOST_EXAMPLES) staleExamples.push(example);
   };
@@ -53,6 +57,7 @@ export async function survey(
     } else {
       const reason =
         node.kind === 'unreadable' ? failureOf(node).message : 'its files are not the ones that were sealed';
+      breaksSeal ||= node.kind === 'breaks-seal';
       unreadable++;
       addTally(tally, logged?.tally ?? { comments: Number(ref.branch !== '') });
       gapsNow.set(ref.branch, [
@@ -62,12 +67,22 @@ export async function survey(
     }
   }
 
-  const gaps = (): ListedGap[] => {
+  const list: Survey['list'] = () => {
     const inComments = [...gapsNow.values()].flat();
     for (const [branch, { summary }] of comments ? [] : session.log.records(id, { withNotes: true })) {
       if (!gapsNow.has(branch)) inComments.push(...gapsIn(summary));
     }
-    return listGaps(session, file, inComments);
+    const all = listGaps(session, file, inComments);
+    const isPassedOver = ({ status }: Gap): boolean => status === PASSED_OVER;
+    return { gaps: all.filter((gap) => !isPassedOver(gap)), passedOver: all.filter(isPassedOver) };
   };
-  return { file, tally, stale, staleExamples, gapCount: countGaps(session, file, tally) + unreadable, gaps };
+  return {
+    file,
+    tally,
+    stale,
+    staleExamples,
+    gapCount: countGaps(session, file, tally) + unreadable,
+    breaksSeal,
+    list,
+  };
 }

@@ -7,8 +7,10 @@ import { writeAtomically } from '../../cache/atomic-write.ts';
 import type { Session } from '../engine/session.ts';
 import { countsIn } from '../engine/summary.ts';
 import type { Seal } from '../seals/seal-file.ts';
+import { mergeSelections } from '../sources/targets.ts';
 import { decodeUnicode } from '../workspace/json-file.ts';
 import { type Layout, LOCK_FILE } from '../workspace/layout.ts';
+import type { SelectedDocket } from '../workspace/selection.ts';
 import {
   EMPTY_LOCK,
   formatLock,
@@ -24,6 +26,7 @@ import {
 interface Parsed {
   readonly text: string;
   readonly lock: Lock;
+  readonly awaited: readonly string[];
 }
 
 const memoryPath = (layout: Layout): string => join(layout.cache, 'lock.json');
@@ -38,35 +41,49 @@ function recall(layout: Layout): Parsed | undefined {
 
 export class WorkspaceLock {
   readonly asRead: Lock;
+  /** Dockets that came to this workspace through the lock, and have yet to be built and matched with it. */
+  readonly awaited: Set<string>;
   readonly #layout: Layout;
-  readonly #text: string | undefined;
-  readonly #isRemembered: boolean;
   readonly #dockets: Map<string, LockedDocket>;
+  #text: string | undefined;
+  #remembered: Parsed | undefined;
 
-  private constructor(layout: Layout, text: string | undefined, lock: Lock, isRemembered: boolean) {
+  private constructor(layout: Layout, text: string | undefined, lock: Lock, remembered: Parsed | undefined) {
     this.asRead = lock;
+    this.awaited = new Set(remembered?.awaited.filter((id) => Object.hasOwn(lock.dockets, id)));
     this.#layout = layout;
-    this.#text = text;
-    this.#isRemembered = isRemembered;
     this.#dockets = new Map(Object.entries(lock.dockets));
+    this.#text = text;
+    this.#remembered = remembered;
   }
 
   static async read(layout: Layout): Promise<WorkspaceLock> {
     const path = join(layout.root, LOCK_FILE);
-    if (!existsSync(path)) return new WorkspaceLock(layout, undefined, EMPTY_LOCK, false);
+    if (!existsSync(path)) return new WorkspaceLock(layout, undefined, EMPTY_LOCK, undefined);
     const text = decodeUnicode(readFileSync(path));
     const remembered = recall(layout);
-    const isRemembered = remembered?.text === text;
-    return new WorkspaceLock(
-      layout,
-      text,
-      isRemembered ? remembered.lock : await parseLock(text, LOCK_FILE),
-      isRemembered,
-    );
+    const lock = remembered?.text === text ? remembered.lock : await parseLock(text, LOCK_FILE);
+    return new WorkspaceLock(layout, text, lock, remembered);
   }
 
-  get dockets(): string[] {
-    return [...this.#dockets.keys()];
+  /** The lock's dockets that have no folder here. */
+  get absent(): string[] {
+    return [...this.#dockets.keys()].filter((id) => !existsSync(this.#layout.docketFolder(id)));
+  }
+
+  /** With no targets, a report covers the lock's dockets too, although nothing of them may be here. */
+  withLockedDockets(selection: readonly SelectedDocket[], targets: readonly string[]): SelectedDocket[] {
+    return mergeSelections([...selection, ...(targets.length > 0 ? [] : this.absent).map((id) => ({ id }))]);
+  }
+
+  /** Notes which dockets a build should fetch. An open one that was built here, and is gone, was deleted on purpose. */
+  awaitAbsent(builtHere: readonly string[]): void {
+    for (const id of this.absent) {
+      if (this.#dockets.get(id)!.seal || this.awaited.has(id) || !builtHere.includes(id))
+        this.awaited.add(id);
+      else this.#dockets.delete(id);
+    }
+    this.#remember(this.asRead);
   }
 
   /** The lock's seal, when it is not the docket's own. Someone else made it, so only `seal` and `unseal` replace it. */
@@ -89,21 +106,27 @@ export class WorkspaceLock {
 
   dropSeal(id: string): void {
     const { seal, ...open } = this.#dockets.get(id) ?? {};
-    if (seal) this.#dockets.set(id, open as LockedDocket);
-  }
-
-  dropDocket(id: string): void {
-    this.#dockets.delete(id);
+    this.awaited.delete(id);
+    if (this.absent.includes(id)) this.#dockets.delete(id);
+    else if (seal) this.#dockets.set(id, open as LockedDocket);
   }
 
   /** Leaves the file untouched unless what it says has changed. */
   async save({ rules }: Session): Promise<void> {
     const lock: Lock = { rules: lockedRules(rules), dockets: Object.fromEntries(this.#dockets) };
     if (this.#text === undefined && this.#dockets.size === 0) return;
-    const isSame = isDeepStrictEqual(lock, this.asRead);
-    if (isSame && this.#isRemembered) return;
-    const text = isSame ? this.#text! : await formatLock(lock);
-    if (!isSame) writeAtomically(join(this.#layout.root, LOCK_FILE), text);
-    writeAtomically(memoryPath(this.#layout), JSON.stringify({ text, lock } satisfies Parsed));
+    if (!isDeepStrictEqual(lock, this.asRead)) {
+      this.#text = await formatLock(lock);
+      writeAtomically(join(this.#layout.root, LOCK_FILE), this.#text);
+    }
+    this.#remember(lock);
+  }
+
+  #remember(lock: Lock): void {
+    const parsed =
+      this.#text === undefined ? undefined : { text: this.#text, lock, awaited: [...this.awaited] };
+    if (parsed && !isDeepStrictEqual(parsed, this.#remembered))
+      writeAtomically(memoryPath(this.#layout), JSON.stringify(parsed));
+    this.#remembered = parsed;
   }
 }

@@ -1,7 +1,7 @@
 // A docket's source digest. Seals attest to it for years, so nothing here may ever change its value.
 
 import { sha256, sha256OfLines } from '../../cache/hashes.ts';
-import type { CommentRecord } from '../../rules/record.ts';
+import type { CommentRecord, DocketRecord } from '../../rules/record.ts';
 
 const isBlank = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0);
 
@@ -16,7 +16,8 @@ function canonical(value: unknown): unknown {
 }
 
 /** Leaves out where and when the record was fetched. */
-export const recordDigest = (record: CommentRecord): string => sha256(JSON.stringify(canonical(record)));
+export const recordDigest = (record: CommentRecord | DocketRecord): string =>
+  sha256(JSON.stringify(canonical(record)));
 
 /** `files` gives the SHA-256 of each source file but `comment.json`. */
 export function commentFingerprint(id: string, record: string, files: ReadonlyMap<string, string>): string {

@@ -6,9 +6,10 @@ import { setImmediate } from 'node:timers/promises';
 import { writeAtomically } from '../../cache/atomic-write.ts';
 import { sha256OfFile } from '../../cache/hashes.ts';
 import { blankRecord } from '../../rules/record.ts';
-import { PipelineError } from '../errors.ts';
+
 import { readCommentFile } from '../workspace/comment-file.ts';
-import { badSourceFile, isObject, parseVersionedJson } from '../workspace/json-file.ts';
+import { readDocketFile } from '../workspace/docket-file.ts';
+import { badSourceFile, isBadSourceFile, isObject, parseVersionedJson } from '../workspace/json-file.ts';
 import { COMMENT_FILE, type Layout, MANIFEST_FILE } from '../workspace/layout.ts';
 import { commentFoldersIn, sourceFilesIn } from '../workspace/listing.ts';
 import { commentFingerprint, recordDigest, sourceDigest } from './fingerprint.ts';
@@ -39,7 +40,7 @@ function readRecordDigest(layout: Layout, docket: string, comment: string): stri
   try {
     return recordDigest(readCommentFile(layout, docket, comment).record);
   } catch (error) {
-    if (error instanceof PipelineError && error.code === 'bad-source-file') return 'unreadable';
+    if (isBadSourceFile(error)) return 'unreadable';
     throw error;
   }
 }
@@ -69,6 +70,10 @@ export const fingerprintOf = (id: string, { record, files }: CommentSources): st
 export const digestOf = (manifest: Manifest): string =>
   sourceDigest(new Map(Array.from(manifest, ([id, sources]) => [id, fingerprintOf(id, sources)])));
 
+/** Of the title, documents and comment periods in `docket.json`, but not of its pull state. */
+export const docketDigest = (layout: Layout, docket: string): string =>
+  recordDigest(readDocketFile(layout, docket).record);
+
 export function writeManifest(layout: Layout, docket: string, manifest: Manifest): void {
   const entries = [...manifest].flatMap(([id, { record, files }]): Entry[] =>
     files.size === 0
@@ -82,18 +87,21 @@ export function writeManifest(layout: Layout, docket: string, manifest: Manifest
   const lines = entries.map((entry) => `    ${JSON.stringify(entry)}`).join(',\n');
   writeAtomically(
     manifestPath(layout, docket),
-    `{\n  "version": ${VERSION},\n  "files": [\n${lines}\n  ]\n}\n`,
+    `{\n  "version": ${VERSION},\n  "docket": "${docketDigest(layout, docket)}",\n  "files": [\n${lines}\n  ]\n}\n`,
     { flush: true },
   );
 }
 
 const isEntry = (entry: unknown): entry is Entry => isObject(entry) && typeof entry.path === 'string';
 
-export function readManifest(layout: Layout, docket: string): Manifest | undefined {
+export function readManifest(
+  layout: Layout,
+  docket: string,
+): { comments: Manifest; docketDigest: unknown } | undefined {
   const path = manifestPath(layout, docket);
   if (!existsSync(path)) return undefined;
   const shown = relative(layout.root, path);
-  const { files: entries } = parseVersionedJson(readFileSync(path), shown, VERSION);
+  const { files: entries, docket: recorded } = parseVersionedJson(readFileSync(path), shown, VERSION);
   if (!Array.isArray(entries) || !entries.every(isEntry)) throw badSourceFile(shown, 'does not list files.');
 
   const manifest = new Map<string, { record: string; files: Map<string, string> }>();
@@ -104,5 +112,5 @@ export function readManifest(layout: Layout, docket: string): Manifest | undefin
     if (sha256) sources.files.set(name, sha256);
     if (record) sources.record = record;
   }
-  return manifest;
+  return { comments: manifest, docketDigest: recorded };
 }

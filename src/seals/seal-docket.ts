@@ -5,6 +5,7 @@ import { build } from '../../graph/build.ts';
 import type { Request } from '../../graph/request.ts';
 import { freeze } from '../../graph/seals.ts';
 import { utcInstant } from '../../rules/dates.ts';
+import { EXTRACT, OCR } from '../../rules/names.ts';
 import type { Session } from '../engine/session.ts';
 import { type Brief, countsIn } from '../engine/summary.ts';
 import { type Survey, survey } from '../engine/survey.ts';
@@ -24,7 +25,7 @@ export interface Sealing {
   readonly sealedAt?: string;
 }
 
-export const blocksSealing = ({ status }: Gap): boolean => status === 'missing' || status === 'ocr_needed';
+const blocksSealing = ({ status }: Gap): boolean => status === 'missing' || status === 'ocr_needed';
 
 function refusal(docket: string, lines: readonly string[], remedy: string): PipelineError {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
@@ -32,16 +33,24 @@ function refusal(docket: string, lines: readonly string[], remedy: string): Pipe
   return new PipelineError('unsettled', `${docket} is not settled, so it was not sealed:${listed}`, remedy);
 }
 
+const sourcesChanged = (id: string): PipelineError =>
+  refusal(
+    id,
+    ['its source files have changed since it was built'],
+    `See how with "pipeline verify ${id}". To accept them, run "pipeline build ${id} --force --offline" first.`,
+  );
+
 async function checkSettled(
   layout: Layout,
   session: Session,
   id: string,
   allowGaps: boolean,
 ): Promise<Survey> {
-  const found = await survey(layout, session, { id }, { skip: ['ocr'] });
+  const found = await survey(layout, session, { id }, { skip: [OCR] });
+  if (found.breaksSeal) throw sourcesChanged(id);
   const gaps = found
-    .gaps()
-    .filter((gap) => gap.status === 'unreadable' || (!allowGaps && blocksSealing(gap)));
+    .list()
+    .gaps.filter((gap) => gap.status === 'unreadable' || (!allowGaps && blocksSealing(gap)));
   const lines = [
     ...found.staleExamples,
     ...gaps.map(({ id: comment, file, status }) => `${comment}${file ? ` ${file}` : ''}: ${status}`),
@@ -61,7 +70,7 @@ async function retryStoppedReaders(session: Session, tree: string, signal: Abort
   const run = (request: Request): Promise<unknown> =>
     build(session, { ...request, jobs: 1, signal, report: () => {} });
   const retried = new Set<string>();
-  for (const rule of ['extract', 'ocr']) {
+  for (const rule of [EXTRACT, OCR]) {
     const branches = [...session.log.records(tree, { withNotes: true })]
       .filter(([, { steps }]) =>
         steps.some((step) => step.rule === rule && (step.brief as Brief | undefined)?.stopped),
@@ -72,7 +81,7 @@ async function retryStoppedReaders(session: Session, tree: string, signal: Abort
   }
   if (retried.size === 0) return false;
   await run({ trees: [{ tree, branches: [...retried] }] });
-  await run({ trees: [{ tree }], skip: ['ocr'] });
+  await run({ trees: [{ tree }], skip: [OCR] });
   signal.throwIfAborted();
   return true;
 }
@@ -94,13 +103,10 @@ export async function sealDocket(
   // Hashed afresh: what a seal attests to must not rest on the stat cache.
   const manifest = await hashDocket(layout, id, signal);
   const digest = digestOf(manifest);
-  if (digest !== session.log.fingerprint(id)) {
-    const remedy = `See how with "pipeline verify ${id}". To accept them, run "pipeline build ${id} --force --offline" first.`;
-    throw refusal(id, ['its source files have changed since it was built'], remedy);
-  }
+  if (digest !== session.log.fingerprint(id)) throw sourcesChanged(id);
 
   const sealedAt = sealing.sealedAt ?? utcInstant(Date.now());
-  const gaps = found.gaps().map(({ id: comment, file, pages, status, reason: why }) => ({
+  const gaps = found.list().gaps.map(({ id: comment, file, pages, status, reason: why }) => ({
     id: comment,
     file,
     pages,

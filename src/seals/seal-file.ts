@@ -32,10 +32,11 @@ export function readSeal(layout: Layout, docket: string): Seal | undefined {
     throw error;
   }
   const shown = relative(layout.root, path);
-  const { sealedAt, reason, digest, counts, gaps } = parseVersionedJson(bytes, shown, VERSION);
+  const remedy = `Restore it, or run: pipeline unseal ${docket}`;
+  const { sealedAt, reason, digest, counts, gaps } = parseVersionedJson(bytes, shown, VERSION, remedy);
   const hasTexts = typeof sealedAt === 'string' && typeof reason === 'string' && typeof digest === 'string';
   if (!hasTexts || !isObject(counts) || !isObject(counts.attachments) || !Array.isArray(gaps)) {
-    throw badSourceFile(shown, 'is not a whole seal.', `Restore it, or run: pipeline unseal ${docket}`);
+    throw badSourceFile(shown, 'is not a whole seal.', remedy);
   }
   return { sealedAt, reason, digest, counts: counts as unknown as Counts, gaps: gaps as Gap[] };
 }

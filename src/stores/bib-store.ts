@@ -27,8 +27,7 @@ export class BibStore implements Store<BibRows> {
     this.#origins = new Origins(db, relative(layout.root, layout.comments).replaceAll(sep, '/'));
   }
 
-  /** Opened like any store, but never warns: what would be a warning elsewhere is an error here. */
-  static openForWriting(layout: Layout, _warn?: (message: string) => void): BibStore {
+  static openForWriting(layout: Layout): BibStore {
     return new BibStore(layout, openBibForWriting(layout));
   }
 

@@ -7,40 +7,27 @@ import { fastHash } from '../../cache/hashes.ts';
 import { findStep, hasOwnValue, type NodeRecord } from '../../graph/records.ts';
 import { encodeValue } from '../../graph/values.ts';
 import type { Session } from '../engine/session.ts';
-import { PipelineError } from '../errors.ts';
-import {
-  type CommentSources,
-  digestOf,
-  fingerprintOf,
-  hashComment,
-  type Manifest,
-  readManifest,
-} from '../seals/manifest.ts';
-import { readSeal, type Seal } from '../seals/seal-file.ts';
+import type { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { commentFingerprint } from '../seals/fingerprint.ts';
+import { type CommentSources, fingerprintOf, hashComment } from '../seals/manifest.ts';
+
 import type { StoredRows } from '../stores/read-back.ts';
-import { COMMENT_FILE, type Layout, MANIFEST_FILE, SEAL_FILE } from '../workspace/layout.ts';
+import { roleInCommentFolder } from '../workspace/file-roles.ts';
+import { COMMENT_FILE, type Layout } from '../workspace/layout.ts';
 import { commentFoldersIn, derivedFilesIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
-import { compareDigests, type Difference } from './compare.ts';
-
-export interface Problem {
-  /** The comment, or the docket for its own files. */
-  readonly id: string;
-  /** In that folder; or a database, for its rows. Null when it is about the whole comment or docket. */
-  readonly file: string | null;
-  readonly problem: string;
-}
+import { checkSealFiles } from './check-seal-files.ts';
+import { compareDigests } from './compare.ts';
+import { type Problem, worded } from './problem.ts';
 
 export interface Checking {
   readonly layout: Layout;
   readonly session: Session;
   readonly rows: StoredRows;
+  readonly lock: WorkspaceLock;
 }
 
 const NO_FILES: CommentSources = { record: '', files: new Map() };
-
-export const worded = (differences: Iterable<Difference>, ending: string): Problem[] =>
-  Array.from(differences, ({ id, file, difference }) => ({ id, file, problem: `${difference} ${ending}` }));
 
 /** `comment.json` counts by its record, since the rest of it says only where and when that was fetched. */
 const digestsOf = ({ record, files }: CommentSources): Map<string, string> =>
@@ -59,26 +46,31 @@ function checkAgainstSeal(
   return [{ id, file: null, problem: `${now ? 'added' : 'missing'} since it was sealed` }];
 }
 
-/** The log names each attachment by its first rendition, so a change to another shows under that name. */
+const isAttachment = (path: string): boolean =>
+  path !== COMMENT_FILE && !path.includes('/') && roleInCommentFolder(path) !== 'output';
+
 function checkAgainstLog(
   id: string,
   now: CommentSources | undefined,
   record: NodeRecord | undefined,
+  builtFrom: ReadonlyMap<string, string>,
 ): Problem[] {
   if (!record)
     return now ? [{ id, file: null, problem: 'not built, so there is nothing to check it against' }] : [];
   if (!now) return [{ id, file: null, problem: 'missing since it was built' }];
   if (fingerprintOf(id, now) === record.summary.fingerprint) return [];
-  const built = record.sources.filter(([name]) => name === 'renditions');
-  const builtDigests = new Set(built.flatMap(([, , digests]) => digests.split(',')));
-  const preferred = new Map(built.map(([, leaf, digests]) => [leaf, digests.split(',')[0]!]));
-  const held = [...now.files].filter(
-    ([name, sha256]) => name !== COMMENT_FILE && (preferred.has(name) || !builtDigests.has(sha256)),
-  );
-  const problems = worded(compareDigests(id, new Map(held), preferred), 'since it was built');
-  return problems.length > 0
-    ? problems
-    : [{ id, file: null, problem: 'its record or a rendition was altered since it was built' }];
+  // The stat cache lacks a file that was hashed just after it changed, but the log has each attachment's first rendition.
+  const built = new Map([
+    ...builtFrom,
+    ...record.sources.flatMap(([name, leaf, digest]) => (name === 'file' ? [[leaf, digest] as const] : [])),
+  ]);
+  const attachments = (files: ReadonlyMap<string, string>): Map<string, string> =>
+    new Map([...files].filter(([name]) => isAttachment(name)));
+  const recordIsSame = commentFingerprint(id, now.record, attachments(built)) === record.summary.fingerprint;
+  return [
+    ...worded(compareDigests(id, attachments(now.files), attachments(built)), 'since it was built'),
+    ...(recordIsSame ? [] : [{ id, file: COMMENT_FILE, problem: 'altered since it was built' }]),
+  ];
 }
 
 function checkDerived(
@@ -99,29 +91,12 @@ function checkDerived(
     if (step && hasOwnValue(step)) expected.set(`${store}.sqlite`, step.digest);
     if (value) found.set(`${store}.sqlite`, fastHash(encodeValue(value)));
   }
-  return worded(compareDigests(comment || docket, found, expected), 'since it was built');
-}
-
-function sealedManifest(
-  layout: Layout,
-  id: string,
-): { seal?: Seal; manifest?: Manifest; problems: Problem[] } {
-  let seal: Seal | undefined;
-  try {
-    seal = readSeal(layout, id);
-    const manifest = seal && readManifest(layout, id);
-    if (!seal || (manifest && digestOf(manifest) === seal.digest)) return { seal, manifest, problems: [] };
-    const problem = manifest
-      ? `does not add up to the digest in ${SEAL_FILE}`
-      : 'missing since it was sealed';
-    return { seal, manifest, problems: [{ id, file: MANIFEST_FILE, problem }] };
-  } catch (error) {
-    if (!(error instanceof PipelineError) || error.code !== 'bad-source-file') throw error;
-    return {
-      seal,
-      problems: [{ id, file: seal ? MANIFEST_FILE : SEAL_FILE, problem: error.message.split('\n')[0]! }],
-    };
-  }
+  const id = comment || docket;
+  const unfinished = [...(record?.failed ?? []), ...(record?.undone ?? [])];
+  const problems = worded(compareDigests(id, found, expected), 'since it was built');
+  return unfinished.length === 0
+    ? problems
+    : [...problems, { id, file: null, problem: `not fully built: ${unfinished.join(', ')} did not finish` }];
 }
 
 export async function checkDocket(
@@ -130,7 +105,7 @@ export async function checkDocket(
   onProgress: (done: number, total: number) => void,
 ): Promise<Problem[]> {
   const { layout, session, rows } = checking;
-  const { manifest, problems } = sealedManifest(layout, id);
+  const { manifest, problems } = checkSealFiles(layout, checking.lock, id);
   const onDisk = new Set(commentFoldersIn(layout, id));
   const names =
     comments ?? [...new Set([...onDisk, ...(manifest?.keys() ?? []), ...rows.commentsIn(id)])].toSorted();
@@ -145,7 +120,10 @@ export async function checkDocket(
     try {
       const now = onDisk.has(comment) ? await hashComment(layout, id, comment) : undefined;
       if (manifest) problems.push(...checkAgainstSeal(comment, now, manifest.get(comment)));
-      else if (isBuilt) problems.push(...checkAgainstLog(comment, now, record));
+      else if (isBuilt)
+        problems.push(
+          ...checkAgainstLog(comment, now, record, session.stats.digestsOf({ tree: id, branch: comment })),
+        );
       if (isBuilt && (now ? record : !record)) problems.push(...checkDerived(checking, id, comment, record));
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;

@@ -7,16 +7,16 @@ import { build } from '../../graph/build.ts';
 import type { BuildEvent } from '../../graph/events.ts';
 import type { Request } from '../../graph/request.ts';
 import { heldBack } from '../../graph/seals.ts';
+import { OCR } from '../../rules/names.ts';
 import { failureOf } from '../engine/failures.ts';
 import { type Session, writing } from '../engine/session.ts';
 import type { Context } from '../workspace/context.ts';
 import { DOCKET_FILE, type Layout } from '../workspace/layout.ts';
 import { commentFoldersIn, sourceFilesIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
-import { type Problem, worded } from './check-docket.ts';
-import { type Difference, differences } from './compare.ts';
 
-const OCR = 'ocr';
+import { type Difference, differences } from './compare.ts';
+import { type Problem, worded } from './problem.ts';
 
 export interface Rebuilding {
   readonly context: Context;

@@ -13,6 +13,9 @@ export const badSourceFile = (
   remedy = 'Correct it, or delete it.',
 ): PipelineError => new PipelineError('bad-source-file', `${path} ${cause}`, remedy);
 
+export const isBadSourceFile = (error: unknown): error is PipelineError =>
+  error instanceof PipelineError && error.code === 'bad-source-file';
+
 /** UTF-8, or UTF-16 with a byte order mark. Throws on anything else rather than guess. */
 export function decodeUnicode(bytes: Uint8Array): string {
   const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
@@ -21,7 +24,12 @@ export function decodeUnicode(bytes: Uint8Array): string {
 }
 
 /** A file with no `version` was written by hand, and is read as the first one. */
-export function parseVersionedJson(bytes: Uint8Array, path: string, knownVersion: number): JsonObject {
+export function parseVersionedJson(
+  bytes: Uint8Array,
+  path: string,
+  knownVersion: number,
+  remedy?: string,
+): JsonObject {
   let text: string;
   let value: unknown;
   try {
@@ -32,9 +40,9 @@ export function parseVersionedJson(bytes: Uint8Array, path: string, knownVersion
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw badSourceFile(path, `is not valid JSON: ${messageOf(error)}.`);
+    throw badSourceFile(path, `is not valid JSON: ${messageOf(error)}.`, remedy);
   }
-  if (!isObject(value)) throw badSourceFile(path, 'must hold one JSON object.');
+  if (!isObject(value)) throw badSourceFile(path, 'must hold one JSON object.', remedy);
   if (Number(value.version ?? 1) > knownVersion) throw newerFormatError(path, value.version, knownVersion);
   return value;
 }

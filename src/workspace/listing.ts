@@ -23,6 +23,9 @@ export const docketFoldersIn = (layout: Layout): string[] =>
 export const commentFoldersIn = (layout: Layout, docket: string): string[] =>
   namesIn(layout.docketFolder(docket), 'isDirectory').filter((name) => !isIgnoredInDocketFolder(name));
 
+export const looseFilesIn = (layout: Layout, docket: string): string[] =>
+  namesIn(layout.docketFolder(docket), 'isFile').filter((name) => !isIgnoredInDocketFolder(name));
+
 export const sourceFilesIn = (commentFolder: string): string[] =>
   namesIn(commentFolder, 'isFile').filter((name) =>
     ['source', 'outputs'].includes(roleInCommentFolder(name)),

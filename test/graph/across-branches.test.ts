@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { toy, ToyWorld, writesTo } from './toy-world.ts';
+import { toy, ToyWorld, TREE, writesTo } from './toy-world.ts';
 
 const weigh = toy('weigh', 'branch', ['text'], ({ text }) => {
   if ((text as string[]).includes('rotten')) throw new Error('rotten');
@@ -83,6 +83,16 @@ test("a branch rule can take one of the root's sources", async () => {
   await world.build();
   world.season = 'winter';
   assert.equal(await world.plan(), ['will date a: season changed']);
+});
+
+test('a root that cannot be run again after a retirement loses what it had', async () => {
+  for (const request of [{ trees: [{ tree: TREE, branches: ['a'] }] }, { only: ['weigh'] }]) {
+    const world = await builtWorld();
+    world.baskets.a!.retired = true;
+    await world.build(request);
+    assert.equal([world.files.has('/total.txt'), world.cacheText().includes('autumn 6')], [false, false]);
+    assert.equal(await world.build(), ['total orchard']);
+  }
 });
 
 test.run();

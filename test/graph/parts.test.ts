@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import type { Parts } from '../../graph/rule.ts';
+import type { Parts, Rule } from '../../graph/rule.ts';
 import { type Basket, toy, ToyWorld, writesTo } from './toy-world.ts';
 
 /** Each word of a fruit is a part. */
@@ -118,6 +118,19 @@ test('a branch that was gone, and comes back retired, is erased too', async () =
   world.baskets.a = { label: '', retired: true };
   await world.build();
   assert.equal([world.cacheText().includes('SECRET'), world.shelf.scrubs], [false, 1]);
+});
+
+test("two kinds of part with the same keys do not get each other's values", async () => {
+  const both: Rule['run'] = async (_inputs, { parts }) => [
+    await parts({ items: ['apple'], key: (item) => item, compute: () => ['red'] }),
+    await parts({ items: ['apple'], key: (item) => item, compute: () => ['round'] }),
+  ];
+  const world = new ToyWorld(
+    [toy('both', 'branch', [], both, { code: String(both), ...writesTo('both.txt') })],
+    { a: { label: '' } },
+  );
+  await world.build();
+  assert.is(world.files.get('a/both.txt'), '[["red"],["round"]]');
 });
 
 test.run();

@@ -104,4 +104,15 @@ test('deferred work that was sealed over stays undone, until it is forced', asyn
   assert.equal(await world.build({ force: true, only: ['ripen'] }), ['ripen a/apple']);
 });
 
+test('a changed rule that was forced on only part of a tree stays held back when the change is undone', async () => {
+  const world = await sealedWorld();
+  world.rules = [peel, louderMix, stock];
+  await world.build({ trees: [{ tree: TREE, branches: ['a'] }], force: true });
+  world.rules = [peel, mix, stock];
+  await world.build();
+  assert.equal(heldNames(world), ['mix']);
+  await world.build({ force: true, only: ['mix'] });
+  assert.equal([heldNames(world), world.files.get('a/mix.txt')], [[], '"sweet"']);
+});
+
 test.run();

@@ -1,6 +1,6 @@
 // `pipeline diff`
 
-import type { Diff } from '../../actions/diff.ts';
+import type { Diff, RuleChange } from '../../actions/diff.ts';
 import { EXIT } from '../../errors.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import { counted, grouped, oneLine, table } from '../text.ts';
@@ -21,10 +21,11 @@ const markdownTable: Layout = (header, rows) =>
 
 function describeCost({ rules }: Diff): string {
   const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
-  const steps = (downstream: boolean): number =>
-    sum(rules.filter(({ change }) => (change === 'downstream') === downstream).map(({ nodes }) => nodes));
+  const isBound = ({ change, atMost }: RuleChange): boolean => change === 'downstream' || atMost === true;
+  const steps = (bound: boolean): number =>
+    sum(rules.filter((rule) => isBound(rule) === bound).map(({ nodes }) => nodes));
   const held = sum(rules.map(({ heldBySeal }) => heldBySeal));
-  const more = steps(true) > 0 ? `, and up to ${grouped(steps(true))} more downstream` : '';
+  const more = steps(true) > 0 ? `, and up to ${grouped(steps(true))} more may` : '';
   return `${counted(steps(false), 'step')} will run${more}.${held > 0 ? ` Seals hold back ${grouped(held)}.` : ''}`;
 }
 
@@ -38,6 +39,9 @@ function describeDiff(diff: Diff, layout: Layout): string[] {
   ]);
   const rules = diff.rules.map(({ name, change, nodes, heldBySeal }) => [name, change, nodes, heldBySeal]);
   return [
+    ...(diff.discover
+      ? ['The rules to discover have changed, so the next build may track more dockets.', '']
+      : []),
     ...(dockets.length > 0 ? [...layout(['Docket', 'Change', 'Comments before', 'After'], dockets), ''] : []),
     ...(rules.length > 0
       ? [...layout(['Rule', 'Change', 'Steps to run', 'Held by seals'], rules), '', describeCost(diff)]

@@ -47,12 +47,16 @@ const describeStep = ({
 ];
 
 function describeComment(comment: ShownComment): Line[] {
-  const { source = [], steps, text } = comment;
+  const { source = [], steps, pending = [], text } = comment;
   if (!steps) return [...heading(comment), ...(text ? ['', text.trimEnd()] : [])];
   return [
     ...heading(comment),
     ...source.flatMap((line) => labelled('Source', line)),
     ...steps.flatMap(describeStep),
+    ...pending.flatMap(({ rule, file, reason }) => [
+      '',
+      oneLine(`${rule} ${file ?? ''} has no result: ${reason}`),
+    ]),
   ];
 }
 

@@ -2,6 +2,7 @@
 
 import type { ListedGap } from '../../engine/gaps.ts';
 import type { DocketStatus, Status } from '../../actions/status.ts';
+import { EXIT } from '../../errors.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import type { Line } from '../terminal.ts';
 import { counted, grouped, oneLine, table } from '../text.ts';
@@ -42,7 +43,7 @@ function describeSeal({
       `Differs from its seal. See how with "pipeline verify ${id}", or accept it with "pipeline seal ${id}".`,
     differsFromLock &&
       `pipeline.lock has another seal for it. Settle that with "pipeline seal ${id}" or "pipeline unseal ${id}".`,
-    readyToSeal && `It is closed, quiet and fully read. To make it cost nothing: pipeline seal ${id}`,
+    readyToSeal && `It is closed, quiet and settled. To make it cost nothing: pipeline seal ${id}`,
   ];
   return lines.flatMap((line) => (line ? `  ${oneLine(line)}` : []));
 }
@@ -60,12 +61,12 @@ function describeDocket(docket: DocketStatus): Line[] {
     `  Comments: ${completeness(docket)}`,
     ...(counts.length > 0 ? [`  Attachments: ${counts.join(', ')}`] : []),
     ...describeSeal(docket),
-    ...(typeof gaps === 'number' ? [] : gaps.flatMap(describeGap)),
+    ...[...(typeof gaps === 'number' ? [] : gaps), ...(docket.passedOver ?? [])].flatMap(describeGap),
   ];
 }
 
-function describeStatus({ dockets }: Status, gapsAreListed: boolean): Line[] {
-  if (dockets.length === 0)
+function describeStatus({ dockets, failures }: Status, gapsAreListed: boolean): Line[] {
+  if (dockets.length === 0 && !failures)
     return ['No docket is tracked here. Start with: pipeline build docket:CMS-2026-2377'];
   const rows = dockets.map((docket) => {
     const { id, state, closes, comments, withdrawn, attachments, stale } = docket;
@@ -94,6 +95,9 @@ export const statusCommand: CommandSpec<{ gaps?: boolean }> = {
   ],
   async run({ args, flags: { gaps = false }, workspace }) {
     const status = await (await workspace()).status({ targets: args, gaps });
-    return { value: status, lines: () => describeStatus(status, gaps) };
+    const message = status.failures?.map((failure) => failure.message).join('\n');
+    const error =
+      message === undefined ? undefined : { code: 'bad-source-file', message, exitCode: EXIT.failed };
+    return { value: status, lines: () => describeStatus(status, gaps), error };
   },
 };

@@ -1,4 +1,13 @@
-import { copyFileSync, cpSync, readFileSync, renameSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { test } from 'uvu';
@@ -283,6 +292,40 @@ test("users' tags, notes, items and files survive --force and clean, and keys st
   assert.equal(rig.bib('SELECT title FROM notes'), [{ title: 'My note' }]);
   assert.equal(await rig.find('--tag', 'topic:ambulance'), [commentId(3)]);
   assert.is(readFileSync(draft, 'utf8'), 'My draft reply.');
+});
+
+test('withdrawn text that a restored backup of the index brings back is erased again', async () => {
+  const { rig, mirror } = await builtRig();
+  copyFileSync(rig.path('data/index.sqlite'), rig.path('backup.sqlite'));
+  mirror.put(DOCKET, commentId(4), { withdrawn: true });
+  await rig.build();
+  copyFileSync(rig.path('backup.sqlite'), rig.path('data/index.sqlite'));
+  await rig.build();
+  assert.equal(filesHolding(rig.path('data'), 'Pharmacies'), []);
+});
+
+test('--force with --limit takes other comments each time', async () => {
+  const { rig } = await builtRig();
+  for (let round = 0; round < 3; round++) await rig.build('--force', '--limit', '1', '--only', 'bib');
+  for (const number of [2, 3, 4])
+    assert.match((await rig.pipeline('show', commentId(number), '--why')).stdout, 'was forced');
+});
+
+test('subfolders and files that look derived are mentioned, and a name that cannot be opened is a gap', async () => {
+  const rig = new Rig();
+  for (const name of ['Dr.Example.md', 'exhibits/a.txt', '.DS_Store']) rig.write(inComment(2, name), 'Mine.');
+  await rig.build();
+  const [{ gaps, passedOver }] = (await rig.json('status', '--gaps')).dockets;
+  assert.equal(
+    [gaps, passedOver.map(({ file }: { file: string }) => file)],
+    [[], ['exhibits/', 'Dr.Example.md']],
+  );
+
+  // Other systems refuse such a name.
+  if (process.platform !== 'linux') return;
+  writeFileSync(Buffer.from(rig.path(inComment(2, 'café.txt')), 'latin1'), 'Mine.');
+  const { code, stderr } = await rig.pipeline('build', '--offline');
+  assert.equal([code, stderr.includes('is not UTF-8, so it cannot be opened. Rename it.')], [3, true]);
 });
 
 test.run();

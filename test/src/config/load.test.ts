@@ -29,6 +29,8 @@ const MISTAKES: Record<string, string> = {
     'The rules form a cycle: a -> b -> a.\nRemove one of these inputs.',
   [`rules: [${rule('a', "output: 'x.txt'")}, ${rule('b', "output: 'X.txt'")}]`]:
     'The rules "a" and "b" both write out/X.txt.\nGive one of them another output.',
+  [`rules: [${rule('a', "each: 'attachment', output: 'x'")}, ${rule('b', "output: 'a.pdf.x'")}]`]:
+    'The rules "a" and "b" both write out/a.pdf.x.\nGive one of them another output.',
   [`rules: [${rule('index', '')}]`]: 'Two rules are named "index".\nRename one of them.',
   [`rules: [${rule('a', "each: 'docket'")}, ${rule('b', "inputs: ['a']")}]`]:
     'The rule "b" runs on each comment, but its input "a" runs after them all.\nMake "b" run on each docket, or drop that input.',

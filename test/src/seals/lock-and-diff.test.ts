@@ -170,4 +170,29 @@ test('a lock with CRLF is left as it is; a conflicted or later one, or an unknow
   }
 });
 
+test("a checkout takes the lock's seal even if its first build is cut short", async () => {
+  const { rig, mirror } = await committedRig();
+  mirror.put(OLD, `${OLD}-0003`);
+  await rig.build(OLD, '--force');
+  await rig.json('seal', OLD);
+  rig.remove('data');
+  assert.is((await rig.build('--limit', '1')).complete, false);
+  assert.is((await rig.build()).dockets[0].state, 'sealed');
+});
+
+test("deleting a sealed docket's folder leaves its seal in the lock, until unseal", async () => {
+  const { rig } = await committedRig();
+  const locked = () => Object.keys(parse(rig.read('pipeline.lock')).dockets);
+  rig.config('');
+  rig.env.PIPELINE_MIRROR = 'off';
+  rig.remove(`data/comments/${OLD}`);
+  assert.match(
+    (await rig.pipeline('build', '--offline')).stderr,
+    `pipeline.lock names ${OLD}, which is not here.`,
+  );
+  assert.equal(locked(), [OLD, DOCKET]);
+  await rig.json('unseal', OLD);
+  assert.equal(locked(), [DOCKET]);
+});
+
 test.run();

@@ -221,7 +221,45 @@ test('in an open docket verify checks against the last build, and --rebuild find
     [[], ['0003 out/dice.txt: altered compared with a clean derivation']],
   );
   rig.write(LETTER, 'We contest it.');
-  assert.equal(await problemsIn(rig), ['0003 attachment_1.txt: altered since it was built']);
+  rig.write(inComment(3, 'comment.json'), '{ "text": "New." }');
+  assert.equal(await problemsIn(rig), [
+    '0003 attachment_1.txt: altered since it was built',
+    '0003 comment.json: altered since it was built',
+  ]);
+});
+
+test('status stops answering from a seal that the docket is known to break', async () => {
+  const { rig } = await sealedRig();
+  rig.write(inComment(3, 'extra.txt'), 'Smuggled in.');
+  rig.remove('data/index.sqlite');
+  assert.is((await rig.pipeline('build', '--offline')).code, 3);
+  const [{ differsFromSeal, gaps }] = (await rig.json('status', '--gaps')).dockets;
+  assert.equal([differsFromSeal, gaps.map(({ id }: { id: string }) => id)], [true, [commentId(3)]]);
+});
+
+test("verify covers the docket's own record, stray files, and a seal that only the lock still has", async () => {
+  const { rig } = await sealedRig();
+  const docketFile = `data/comments/${DOCKET}/docket.json`;
+  rig.write(docketFile, rig.read(docketFile).replace('"title": null', '"title": "Forged"'));
+  rig.write(`data/comments/${DOCKET}/stray.pdf`, '');
+  assert.equal(await problemsIn(rig), [
+    '0001 docket.json: altered since it was sealed',
+    '0001 stray.pdf: added since it was sealed',
+  ]);
+  for (const path of [SEAL, 'data']) {
+    rig.remove(path);
+    assert.equal(await problemsIn(rig), ['0001 seal.json: missing, although pipeline.lock has a seal']);
+  }
+});
+
+test("a damaged seal is named, and does not hide other dockets' status", async () => {
+  const { rig } = await sealedRig();
+  rig.write(SEAL, '{');
+  rig.write('data/comments/Other/one/letter.txt', 'Mine.');
+  const { code, stdout, stderr } = await rig.pipeline('status', '--json');
+  assert.equal([code, JSON.parse(stdout).dockets.length], [1, 1]);
+  assert.match(stderr, `Restore it, or run: pipeline unseal ${DOCKET}`);
+  assert.is((await rig.json('unseal', DOCKET)).changed, true);
 });
 
 test.run();

@@ -85,7 +85,7 @@ export function runSql(path: string, sql: string, ...values: unknown[]) {
 export class StoreRig {
   readonly layout = new Layout(scratchFolder());
   readonly warnings: string[] = [];
-  bib = BibStore.openForWriting(this.layout, (message) => this.warnings.push(message));
+  bib = BibStore.openForWriting(this.layout);
   index = IndexStore.openForWriting(this.layout, (message) => this.warnings.push(message));
 
   static async with(...comments: Invented[]) {
@@ -130,7 +130,7 @@ export class StoreRig {
   reopen(meanwhile = () => {}) {
     this.close();
     meanwhile();
-    this.bib = BibStore.openForWriting(this.layout, (message) => this.warnings.push(message));
+    this.bib = BibStore.openForWriting(this.layout);
     this.index = IndexStore.openForWriting(this.layout, (message) => this.warnings.push(message));
   }
 }

@@ -1,0 +1,5 @@
+// The names of the built-in rules that the application treats specially.
+
+export const EXTRACT = 'extract';
+export const OCR = 'ocr';
+export const COMBINE = 'combine';

@@ -1,0 +1,19 @@
+// Writes a docket's row in the bibliography from its `docket.json` and its seal.
+
+import type { Seal } from '../seals/seal-file.ts';
+import type { DocketFile } from '../workspace/docket-file.ts';
+import type { BibStore } from './bib-store.ts';
+
+export function syncDocketRow(bib: BibStore, { record, pull }: DocketFile, seal: Seal | undefined): void {
+  const { watermark, lastPullAt, lastPullNew } = pull;
+  // Every comment that is held has its detail, which is what `enriched` counts.
+  const counts = seal && { comments: seal.counts.comments, enriched: seal.counts.comments };
+  bib.syncDocket(record, {
+    watermark,
+    lastPullAt,
+    lastPullNew,
+    sealedAt: seal?.sealedAt,
+    sealReason: seal?.reason,
+    counts,
+  });
+}

@@ -1,0 +1,14 @@
+// What `verify` reports.
+
+import type { Difference } from './compare.ts';
+
+export interface Problem {
+  /** The comment, or the docket for its own files. */
+  readonly id: string;
+  /** In that folder; or a database, for its rows. Null when it is about the whole comment or docket. */
+  readonly file: string | null;
+  readonly problem: string;
+}
+
+export const worded = (differences: Iterable<Difference>, ending: string): Problem[] =>
+  Array.from(differences, ({ id, file, difference }) => ({ id, file, problem: `${difference} ${ending}` }));
