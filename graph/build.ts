@@ -74,9 +74,10 @@ async function buildTrees(shared: Shared, trees: TreeBuild[]): Promise<void> {
   await suspectAllIfStoresChanged(engine);
   for (const selection of treesToVisit(request, engine.host.log)) {
     signal.throwIfAborted();
-    const entered = await enterTree(engine, request, selection).catch((error: unknown) =>
-      request.report({ kind: 'unreadable', ref: rootRef(selection.tree), error }),
-    );
+    const entered = await enterTree(engine, request, selection).catch((error: unknown) => {
+      signal.throwIfAborted();
+      request.report({ kind: 'unreadable', ref: rootRef(selection.tree), error });
+    });
     signal.throwIfAborted();
     if (!entered) continue;
     const tree = new TreeBuild(shared, selection, entered);

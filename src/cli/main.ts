@@ -1,25 +1,19 @@
 // The executable: runs one command, prints its outcome, and picks the exit code.
 
-import { Console } from 'node:console';
 import { asPipelineError, EXIT, messageOf } from '../errors.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import type { Outcome } from './command.ts';
 import { parseCommandLine } from './program.ts';
+import { Stopping } from './stopping.ts';
 import { Terminal } from './terminal.ts';
 
 const argv = process.argv.slice(2);
 const terminal = new Terminal();
+const stopping = new Stopping();
 
 // Read before parsing, so that a usage error is JSON too.
 const wantsJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
 let jsonIndent = 2;
-
-/** The first Ctrl-C lets the command keep its finished work. A second ends the process at once. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
-  return controller.signal;
-}
 
 function errorOf(error: unknown): NonNullable<Outcome['error']> {
   const expected = asPipelineError(error);
@@ -39,6 +33,7 @@ async function run(): Promise<Outcome | undefined> {
   if (!parsed) return undefined;
   const { spec, args, flags, folder, quiet } = parsed;
   terminal.quiet = quiet;
+  terminal.reserveStdout();
   if (spec.streams) jsonIndent = 0;
   return spec.run({
     args,
@@ -46,7 +41,7 @@ async function run(): Promise<Outcome | undefined> {
     folder,
     terminal,
     wantsJson,
-    interruption,
+    interruption: () => stopping.signal(),
     workspace: () => openWorkspace(folder),
   });
 }
@@ -59,12 +54,6 @@ function present({ value, lines, isSummary, error, exitCode }: Outcome): void {
   process.exitCode = error?.exitCode ?? exitCode ?? EXIT.done;
 }
 
-const drained = (stream: NodeJS.WriteStream): Promise<unknown> =>
-  new Promise((resolve) => stream.write('', resolve));
-
-// Stdout is for results, so what a user's rule logs goes to stderr.
-globalThis.console = new Console(process.stderr);
-
 // A reader such as `head` may close the pipe early, which is no failure.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -72,14 +61,14 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// A user's rule can throw outside its step, from a timer or a promise that it did not wait for.
 process.on('uncaughtException', (error) => {
+  if (stopping.onStrayError(error)) return;
   present(failure(error));
   process.exit();
 });
 
 const outcome = await run().catch(failure);
-if (outcome) present(outcome);
-await Promise.all([drained(process.stdout), drained(process.stderr)]);
-// It may also have left a timer or a socket open.
+if (outcome) present({ ...outcome, error: stopping.cause ?? outcome.error });
+await terminal.drained();
+// A user's rule may have left a timer or a socket open.
 process.exit();

@@ -23,11 +23,22 @@ export interface Progress {
 
 export class Terminal {
   quiet = false;
+  readonly #writeResult = process.stdout.write.bind(process.stdout);
   readonly #colored = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   readonly #live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   #phase: { label: string; startedAtMs: number; doneAtStart: number } | undefined;
   #shownAtMs = performance.now();
   #lineIsShown = false;
+
+  /** Sends whatever else writes to stdout, such as a user's rule that logs, to stderr. */
+  reserveStdout(): void {
+    process.stdout.write = process.stderr.write.bind(process.stderr);
+  }
+
+  async drained(): Promise<void> {
+    await new Promise((resolve) => this.#writeResult('', resolve));
+    await new Promise((resolve) => process.stderr.write('', resolve));
+  }
 
   #render(line: Line): string {
     if (typeof line === 'string') return printable(line);
@@ -43,12 +54,12 @@ export class Terminal {
 
   print(lines: readonly Line[]): void {
     this.#clearLine();
-    if (lines.length > 0) process.stdout.write(`${lines.map((line) => this.#render(line)).join('\n')}\n`);
+    if (lines.length > 0) this.#writeResult(`${lines.map((line) => this.#render(line)).join('\n')}\n`);
   }
 
   printJson(value: unknown, { indent = 2 } = {}): void {
     this.#clearLine();
-    process.stdout.write(`${safeJson(value, indent)}\n`);
+    this.#writeResult(`${safeJson(value, indent)}\n`);
   }
 
   error(message: string): void {

@@ -59,7 +59,7 @@ test('rules run on attachments and dockets too, and never on a withdrawn comment
 test('a rule that throws on one comment fails that step only, and is tried again', async () => {
   const rig = rigWithComments();
   rig.config(
-    `rules: [${rule("output: 'ok.txt', run({ record }) { console.log('noise'); if (record.id.endsWith('3')) throw new Error('No \\u001b[31mgood'); return 'ok'; }")}]`,
+    `rules: [${rule("output: 'ok.txt', run({ record }) { console.log('noise'); process.stdout.write('noise\\n'); if (record.id.endsWith('3')) throw new Error('No \\u001b[31mgood'); return 'ok'; }")}]`,
   );
   const { code, stdout, stderr } = await rig.pipeline('build', '--offline', '--json');
   const { complete, rules, error } = JSON.parse(stdout);
@@ -133,6 +133,21 @@ test('a second writer says who it waits for and goes on when that one is killed;
   build.child.kill('SIGKILL');
   assert.is((await second.ended).code, 0);
   assert.is((await rig.find('number')).length, 4);
+});
+
+test('a rule that can never finish, or that throws outside its step, makes the build incomplete', async () => {
+  const MISTAKES = {
+    'run: () => new Promise(() => {})': 'A rule is waiting on a promise that can never settle.',
+    "async run() { Promise.reject(new Error('boom')); await new Promise((resolve) => setTimeout(resolve, 5000)); }":
+      'did not await: boom',
+  };
+  for (const [fields, message] of Object.entries(MISTAKES)) {
+    const rig = rigWithComments(1);
+    rig.config(`rules: [${rule(fields)}]`);
+    const { code, stdout } = await rig.pipeline('build', '--offline', '--json');
+    assert.equal([code, JSON.parse(stdout).complete], [3, false]);
+    assert.match(JSON.parse(stdout).error.message, message);
+  }
 });
 
 test.run();
