@@ -1,5 +1,4 @@
 // Times the readers on a folder of real files, beside PyMuPDF, python-docx and tesseract.
-// Alone: node --import tsx bench/readers.ts <folder> [pdf] [docx] [ocr]
 // PIPELINE_BENCH_PYTHON names a Python that has the two libraries. CPU times need Linux.
 
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
@@ -198,20 +197,14 @@ async function benchOcr(paths: readonly string[]): Promise<void> {
   process.env.PATH = PATH;
 }
 
-export async function benchReaders(folder: string, parts = ['pdf', 'docx', 'ocr']): Promise<void> {
+export async function benchReaders(folder: string): Promise<void> {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile())
     .toSorted();
   const named = (extension: string): string[] =>
     files.filter((path) => path.toLowerCase().endsWith(extension));
-  if (parts.includes('pdf')) await benchFormat('pdf', named('.pdf'));
-  if (parts.includes('docx')) await benchFormat('docx', named('.docx'));
-  if (parts.includes('ocr')) await benchOcr(named('.pdf'));
-}
-
-if (process.argv[1] === import.meta.filename) {
-  const [folder, ...parts] = process.argv.slice(2);
-  if (folder) await benchReaders(folder, parts.length > 0 ? parts : undefined);
-  else console.error('Usage: node --import tsx bench/readers.ts <folder> [pdf] [docx] [ocr]');
+  await benchFormat('pdf', named('.pdf'));
+  await benchFormat('docx', named('.docx'));
+  await benchOcr(named('.pdf'));
 }
