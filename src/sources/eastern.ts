@@ -8,7 +8,7 @@ const HOUR_MS = 3_600_000;
 let formatter: Intl.DateTimeFormat | undefined;
 
 /** As `YYYY-MM-DD HH:MM:SS`. */
-export function easternWallTime(timeMs: number): string {
+function easternWallTime(timeMs: number): string {
   formatter ??= new Intl.DateTimeFormat('en-US', {
     timeZone: 'America/New_York',
     hour: 'numeric',

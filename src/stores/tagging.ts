@@ -29,7 +29,7 @@ interface HeldTag {
   readonly derived: number;
 }
 
-export function tagName(typed: string): string {
+function tagName(typed: string): string {
   const name = typed.trim().normalize();
   if (name && !/\p{Cc}/u.test(name)) return name;
   throw usageError(

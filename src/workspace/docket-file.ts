@@ -62,7 +62,7 @@ const NEVER_PULLED: PullState = {
   documentsModified: {},
 };
 
-export const blankDocument = (id: string): DocketDocument => ({
+const blankDocument = (id: string): DocketDocument => ({
   id,
   objectId: null,
   type: null,

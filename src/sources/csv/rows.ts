@@ -62,7 +62,7 @@ function typed<Value>(
   return value;
 }
 
-export const instantOf = (row: Row, column: Column, order: DayOrder): string | undefined =>
+const instantOf = (row: Row, column: Column, order: DayOrder): string | undefined =>
   typed(row, column, (text) => readInstant(text, order));
 
 export function documentOf(row: Row, id: string, order: DayOrder): DocketDocument {
