@@ -3,6 +3,7 @@
 import type { Json, TaskOutcome } from '../graph/rule.ts';
 import type { Extraction, Gap, Page, Scan } from './extraction.ts';
 import { excessReason, type LimitName, type Limits, limitsIn } from './limits.ts';
+import { pageRanges } from './page-ranges.ts';
 
 // A reason is one line of a report, and an archive can hold thousands of unreadable files.
 const MOST_GAPS_NAMED = 8;
@@ -15,17 +16,8 @@ export interface Findings {
 
 export type Failure = Pick<Extraction, 'exceeded' | 'stopped'> & { readonly reason: string };
 
-/** Such as "pages 1-3, 7". */
-function pageList(pages: readonly number[]): string {
-  const runs: { first: number; last: number }[] = [];
-  for (const page of pages) {
-    const run = runs.at(-1);
-    if (run?.last === page - 1) run.last = page;
-    else runs.push({ first: page, last: page });
-  }
-  const list = runs.map(({ first, last }) => (first === last ? first : `${first}-${last}`)).join(', ');
-  return `${pages.length === 1 ? 'page' : 'pages'} ${list}`;
-}
+const pageList = (pages: readonly number[]): string =>
+  `${pages.length === 1 ? 'page' : 'pages'} ${pageRanges(pages)}`;
 
 function describe(gaps: readonly Gap[]): string {
   const groups = new Map<string, Gap & { pages: number[] }>();

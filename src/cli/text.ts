@@ -39,13 +39,3 @@ export function table(header: readonly string[], rows: readonly (readonly (strin
     typeof rows[0]?.[column] === 'number' ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!);
   return cells.map((row) => row.map(pad).join('  ').trimEnd());
 }
-
-/** Such as `1-3, 7`. */
-export const pageRanges = (pages: readonly number[]): string =>
-  pages
-    .flatMap((page, index) => {
-      const continues = pages[index - 1] === page - 1;
-      if (!continues) return `${index > 0 ? ', ' : ''}${page}`;
-      return pages[index + 1] === page + 1 ? [] : `-${page}`;
-    })
-    .join('');

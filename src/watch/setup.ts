@@ -2,16 +2,13 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { checkConfig } from '../config/check.ts';
 import { compileConfig } from '../config/compile.ts';
-import { environmentOf } from '../config/environment.ts';
-import { CONFIG_FILES, loadConfig } from '../config/load.ts';
-import { settingsOf } from '../config/settings.ts';
+import { CONFIG_FILES } from '../config/load.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { type SourceSettings, sourceSettings } from '../sources/settings.ts';
 import { parseTargets, type Target } from '../sources/target-syntax.ts';
 import { Holdings, mergeSelections } from '../sources/targets.ts';
-import type { Context } from '../workspace/context.ts';
+import { type Context, readContext } from '../workspace/context.ts';
 import type { Layout } from '../workspace/layout.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -45,12 +42,7 @@ export class Setup {
   }
 
   static async read(layout: Layout, options: WatchOptions): Promise<Setup> {
-    const environment = environmentOf(layout.root, options.environment ?? process.env);
-    if (options.config) checkConfig(options.config, 'the config');
-    const { config, remember } = options.config
-      ? { config: options.config, remember: () => {} }
-      : await loadConfig(layout);
-    return new Setup({ layout, environment, config: settingsOf(config), rememberConfig: remember }, options);
+    return new Setup(await readContext(layout, options), options);
   }
 
   /** Differs between two readings when the second may pull something that the first did not. */

@@ -1,7 +1,8 @@
 // What every action is given: a workspace's folders, settings and environment.
 
-import type { Environment } from '../config/environment.ts';
-import type { Settings } from '../config/settings.ts';
+import { type Environment, environmentOf } from '../config/environment.ts';
+import { type LoadedConfig, loadConfig } from '../config/load.ts';
+import { type Config, type Settings, settingsOf } from '../config/settings.ts';
 import type { Layout } from './layout.ts';
 
 export interface Context {
@@ -10,4 +11,22 @@ export interface Context {
   readonly environment: Environment;
   /** Makes the config quick to load next time. Only a writer may call it. */
   readonly rememberConfig: () => void;
+}
+
+export interface WorkspaceOptions {
+  /** Used in place of the workspace's `pipeline.config.ts`. */
+  readonly config?: Config;
+  /** Used in place of `process.env`. It is still laid over the workspace's `.env`. */
+  readonly environment?: Environment;
+}
+
+async function givenConfig(config: Config): Promise<LoadedConfig> {
+  (await import('../config/check.ts')).checkConfig(config, 'the config');
+  return { config, remember: () => {} };
+}
+
+export async function readContext(layout: Layout, options: WorkspaceOptions): Promise<Context> {
+  const environment = environmentOf(layout.root, options.environment ?? process.env);
+  const { config, remember } = await (options.config ? givenConfig(options.config) : loadConfig(layout));
+  return { layout, environment, config: settingsOf(config), rememberConfig: remember };
 }

@@ -14,22 +14,14 @@ import type { ShownComment, ShowOptions } from '../actions/show.ts';
 import type { Status, StatusOptions } from '../actions/status.ts';
 import type { TagOptions } from '../actions/tag.ts';
 import type { Verification, VerifyOptions } from '../actions/verify.ts';
-import { type Environment, environmentOf } from '../config/environment.ts';
-import { type LoadedConfig, loadConfig } from '../config/load.ts';
-import { type Config, settingsOf } from '../config/settings.ts';
 import { asPipelineError, usageError } from '../errors.ts';
 import type { SearchOptions, SearchResult } from '../search/search.ts';
 import type { TagResult } from '../stores/tagging.ts';
-import type { Context } from './context.ts';
+import { type Context, readContext, type WorkspaceOptions } from './context.ts';
 import type { WriterOptions } from './exclusively.ts';
 import { Layout } from './layout.ts';
 
-export interface WorkspaceOptions {
-  /** Used in place of the workspace's `pipeline.config.ts`. */
-  readonly config?: Config;
-  /** Used in place of `process.env`. It is still laid over the workspace's `.env`. */
-  readonly environment?: Environment;
-}
+export type { WorkspaceOptions };
 
 async function withClearErrors<T>(action: () => Promise<T>): Promise<T> {
   try {
@@ -108,11 +100,6 @@ export class Workspace {
   }
 }
 
-async function givenConfig(config: Config): Promise<LoadedConfig> {
-  (await import('../config/check.ts')).checkConfig(config, 'the config');
-  return { config, remember: () => {} };
-}
-
 export function openWorkspace(folder = '.', options: WorkspaceOptions = {}): Promise<Workspace> {
   return withClearErrors(async () => {
     const layout = new Layout(folder);
@@ -122,9 +109,7 @@ export function openWorkspace(folder = '.', options: WorkspaceOptions = {}): Pro
         `Check the path, or make it with: pipeline -C ${folder} init`,
       );
     }
-    const environment = environmentOf(layout.root, options.environment ?? process.env);
-    const { config, remember } = await (options.config ? givenConfig(options.config) : loadConfig(layout));
-    return new Workspace({ layout, environment, config: settingsOf(config), rememberConfig: remember });
+    return new Workspace(await readContext(layout, options));
   });
 }
 

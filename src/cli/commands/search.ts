@@ -1,9 +1,10 @@
 // `pipeline search`
 
+import { pageRanges } from '../../../rules/page-ranges.ts';
 import type { Hit, SearchOptions, SearchResult } from '../../search/search.ts';
 import { type CommandSpec, countFlag, flag, listFlag } from '../command.ts';
 import type { Line } from '../terminal.ts';
-import { counted, grouped, oneLine, pageRanges } from '../text.ts';
+import { counted, grouped, oneLine } from '../text.ts';
 
 function snippet({ text, highlights }: Hit): Line {
   let shown = 0;

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { pageRanges } from '../../../src/cli/text.ts';
+import { pageRanges } from '../../../rules/page-ranges.ts';
 import { packageFile } from '../../../src/package-files.ts';
 import { pdf } from '../../support/documents.ts';
 import { fingerprintOf } from '../../support/raw-bytes.ts';

@@ -1,4 +1,4 @@
-// Pulling from a mirror, on disk and over HTTP, and what happens to what the user touched.
+// Pulling from a mirror folder.
 
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,23 +6,12 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { describeProvenance } from '../../../src/sources/provenance.ts';
 import { closeDate } from '../../../src/workspace/docket-file.ts';
-import { s3Error } from '../../fakes/bucket.ts';
-import { BLOCK_PAGE } from '../../fakes/downloads.ts';
 import { commentDetail, MirrorFolder } from '../../support/mirror.ts';
 import { filesUnder } from '../../support/raw-bytes.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
 import { scratchFolder, writeFile } from '../../support/scratch.ts';
+import { LETTER, pulledWorld } from './pulled-world.ts';
 import { DOCKET, errorOf, idOf, numbers, World } from './world.ts';
-
-const LETTER = { 'attachment_1.txt': 'We object.' };
-
-async function pulledWorld() {
-  const world = new World().useMirrorFolder();
-  world.mirror.put(DOCKET, idOf(2), { comment: 'First<br/>draft &amp; more', files: LETTER });
-  world.mirror.put(DOCKET, idOf(3));
-  await world.pull();
-  return world;
-}
 
 test('stores the record, every rendition, and the docket', async () => {
   const world = new World().useMirrorFolder();
@@ -179,64 +168,6 @@ test('an old record that lists no attachments gets the files stored beside it', 
   assert.equal([world.gaps(), world.text(2, 'attachment_1.txt')], [[], 'Found']);
 });
 
-test('what the user deleted is a gap with no source, and comes back with one', async () => {
-  const world = await pulledWorld();
-  rmSync(world.path(2, 'attachment_1.txt'));
-  rmSync(world.path(3), { recursive: true });
-  rmSync(world.layout.cache, { recursive: true });
-  await world.useMirrorFolder('off').pull([]);
-  assert.equal(world.gaps(), ['missing 0003']);
-  assert.equal((await world.useMirrorFolder().pull()).changes, ['added 0003', 'changed 0002']);
-  assert.equal([world.gaps(), world.text(2, 'attachment_1.txt')], [[], 'We object.']);
-  rmSync(world.layout.docketFolder(DOCKET), { recursive: true });
-  assert.equal((await world.pull()).changes, ['added 0002', 'added 0003']);
-});
-
-test('a deleted record comes back, and a file that it no longer declares is still set aside', async () => {
-  const world = await pulledWorld();
-  rmSync(world.path(2, 'comment.json'));
-  writeFileSync(world.path(2, 'mine.txt'), 'My own');
-  world.mirror.put(DOCKET, idOf(2));
-  await world.pull();
-  assert.equal(filesUnder(world.path(2)), ['comment.json', 'mine.txt']);
-});
-
-test('what the user changed is reported, and never overwritten', async () => {
-  const world = await pulledWorld();
-  writeFileSync(world.path(2, 'attachment_1.txt'), 'My notes..');
-  writeFileSync(
-    world.path(3, 'comment.json'),
-    world.text(3, 'comment.json').replace('Invented', 'Corrected'),
-  );
-  writeFile(world.path(4, 'comment.json'), '{ "text": "Mine" }');
-  await world.pull();
-  assert.equal(world.gaps(), ['changed 0002 attachment_1.txt', 'changed 0003 comment.json']);
-  world.mirror.put(DOCKET, idOf(2), { files: { 'attachment_1.txt': 'Second letter' } });
-  for (const number of [3, 4]) world.mirror.put(DOCKET, idOf(number), { comment: 'Theirs' });
-  await world.pull([], { force: true });
-  const state = () => [world.text(2, 'attachment_1.txt'), world.record(3).text, world.record(4).text];
-  assert.equal(state(), ['My notes..', `Corrected comment ${idOf(3)}.`, 'Mine']);
-  assert.is(world.gaps().length, 3);
-  for (const path of [world.path(2, 'attachment_1.txt'), world.path(3), world.path(4, 'comment.json')]) {
-    rmSync(path, { recursive: true });
-  }
-  await world.pull();
-  assert.equal([state(), world.gaps()], [['Second letter', 'Theirs', 'Theirs'], []]);
-});
-
-test('a withdrawal keeps what the user changed, even when the config says to delete', async () => {
-  const world = await pulledWorld();
-  world.config = { ...world.config, withdrawn: 'delete' };
-  writeFileSync(world.path(2, 'attachment_1.txt'), 'My notes');
-  world.mirror.put(DOCKET, idOf(2), { withdrawn: true });
-  await world.pull();
-  assert.is(
-    readFileSync(join(world.layout.withdrawn, DOCKET, idOf(2), 'attachment_1.txt'), 'utf8'),
-    'My notes',
-  );
-  assert.equal([filesUnder(world.path(2)), world.gaps()], [['comment.json'], []]);
-});
-
 test('a limit counts only comments that need work', async () => {
   const world = new World().useMirrorFolder();
   for (const number of numbers(2, 5)) world.mirror.put(DOCKET, idOf(number), { files: LETTER });
@@ -315,91 +246,6 @@ test('a folder that cannot be written costs one comment', async () => {
   assert.equal([changes, faults.length], [['added 0005'], 1]);
 });
 
-test('over HTTP, follows pages and fetches only what is new', async () => {
-  const world = new World();
-  const bucket = await world.useBucket();
-  bucket.pageSize = 3;
-  world.mirror.putDocket(DOCKET, { title: 'Fees' });
-  for (const number of numbers(2, 10)) world.mirror.put(DOCKET, idOf(number), { files: LETTER });
-  const first = await world.pull();
-  assert.equal([first.changes.length, first.requests.mirror], [10, bucket.asked.length]);
-  assert.match(first.notices.join(), 'it is not proven');
-  assert.is(bucket.takeFetched().length, 21);
-  await world.pull();
-  assert.equal(bucket.takeFetched(), []);
-  world.mirror.put(DOCKET, idOf(2), { comment: 'Edited', files: LETTER });
-  world.mirror.putFile(DOCKET, idOf(3), 'attachment_1.txt', 'We assent.');
-  await world.pull();
-  assert.equal(bucket.takeFetched(), [`${idOf(2)}(1).json`, `${idOf(3)}_attachment_1.txt`]);
-  rmSync(world.layout.cache, { recursive: true });
-  assert.equal((await world.pull()).writes, []);
-  assert.not.match(bucket.takeFetched().join(), 'attachment');
-  await world.pull([], { offline: true });
-  assert.equal(bucket.asked, []);
-});
-
-test('over HTTP, gets past passing faults, and fetches a failed object in the next pull', async () => {
-  const world = new World();
-  const bucket = await world.useBucket();
-  for (const number of numbers(2, 3)) world.mirror.put(DOCKET, idOf(number), { files: LETTER });
-  world.mirror.put(DOCKET, idOf(5), { missing: ['attachment_1.pdf'] });
-  world.mirror.putFile(DOCKET, idOf(5), 'attachment_1.pdf', BLOCK_PAGE);
-  const troubled = new Set<string>();
-  bucket.intercept = ({ url }) => {
-    if (/0003\.json|0004_att/.test(url.pathname)) return s3Error(404, 'NoSuchKey');
-    if (troubled.has(url.href)) return undefined;
-    troubled.add(url.href);
-    return url.pathname.endsWith('.txt') ? { body: 'We object.', mishap: 'reset' } : s3Error(503, 'SlowDown');
-  };
-  assert.fixture(
-    (await world.pull()).faults.join().replace(/^\S+: /, ''),
-    'The mirror answered HTTP 404 for an object that it lists. 1 more failed too.\nRun the same command again.',
-  );
-  assert.equal(
-    [2, 4, 5].map((number) => filesUnder(world.path(number)).length),
-    [2, 1, 1],
-  );
-  bucket.intercept = undefined;
-  const { changes, faults } = await world.pull();
-  assert.equal([changes, faults], [['added 0003', 'changed 0004'], []]);
-});
-
-test('a mirror that is unreachable, or is no bucket, is one fault and leaves no folder', async () => {
-  const world = new World();
-  const bucket = await world.useBucket();
-  bucket.intercept = () => ({ body: '<html>Sign in to the guest network</html>' });
-  assert.match((await world.pull()).faults.join('|'), /^[^|]*did not answer with a bucket listing[^|]*$/);
-  await bucket.stop();
-  world.environment.PIPELINE_MIRROR = bucket.url.replace('//', '//me:secret@');
-  assert.equal((await world.pull([DOCKET, 'ABC-2026-0002'])).faults, [
-    `The mirror at ${bucket.url} cannot be reached (ECONNREFUSED).\nCheck the network and the address, or use --offline to build what is held.`,
-  ]);
-  assert.not(existsSync(world.layout.comments));
-});
-
-test('an interrupted pull keeps what it has, leaves no temporary file, and resumes', async () => {
-  const world = new World();
-  const bucket = await world.useBucket();
-  for (const number of numbers(2, 30)) world.mirror.put(DOCKET, idOf(number), { files: LETTER });
-  const controller = new AbortController();
-  bucket.intercept = ({ url }) =>
-    url.pathname.includes('0020_') ? { body: 'We object.', mishap: 'stall' } : undefined;
-  let added = 0;
-  const noteChange = () => ++added === 10 && controller.abort();
-  assert.is(
-    (await errorOf(() => world.pull([DOCKET], { signal: controller.signal, noteChange }))).name,
-    'AbortError',
-  );
-  assert.not.match(filesUnder(world.layout.comments).join(), '.tmp');
-  assert.equal(
-    world.held().map((id) => world.comment(id).record.id),
-    world.held(),
-  );
-  bucket.intercept = undefined;
-  assert.is((await world.pull()).changes.filter((change) => change.startsWith('added')).length, 30 - added);
-  assert.is(filesUnder(world.layout.comments).filter((name) => name.endsWith('attachment_1.txt')).length, 30);
-});
-
 withRealData(test)('real dockets give their known counts', async () => {
   const world = new World().useMirrorFolder(realData('mirror'));
   const expected = { 'USCIS-2006-0044': [863, 2, 404, 3], 'CMS-2022-0163': [647, 1, 249, 249] };
@@ -417,30 +263,6 @@ withRealData(test)('real dockets give their known counts', async () => {
       counts,
     );
   }
-});
-
-test('a comment that the mirror lists and does not deliver is a gap until it comes', async () => {
-  const world = new World();
-  const bucket = await world.useBucket();
-  for (const number of [2, 3]) world.mirror.put(DOCKET, idOf(number));
-  bucket.intercept = ({ url }) => (url.pathname.includes(idOf(3)) ? { status: 403 } : undefined);
-  assert.equal([(await world.pull()).faults.length, world.gaps()], [1, ['missing 0003']]);
-  bucket.intercept = undefined;
-  assert.equal([(await world.pull()).changes, world.gaps()], [['added 0003'], []]);
-});
-
-test('supplied.txt has a version, and a newer one is left alone', async () => {
-  const world = new World().useMirrorFolder();
-  world.mirror.put(DOCKET, idOf(2));
-  await world.pull();
-  const path = join(world.layout.docketFolder(DOCKET), 'supplied.txt');
-  assert.is(readFileSync(path, 'utf8'), `# version 1\n${idOf(2)}\n`);
-  writeFileSync(path, '# version 2\n');
-  world.mirror.put(DOCKET, idOf(3));
-  assert.equal(
-    [(await errorOf(() => world.pull())).code, readFileSync(path, 'utf8')],
-    ['newer-format', '# version 2\n'],
-  );
 });
 
 test.run();
