@@ -57,12 +57,16 @@ export class CommentFiles {
       this.stamps[name] = stamp;
       const isAbsent = stamp === ABSENT;
       const supplied = await (isAbsent ? this.#obtain(name, file) : this.#refresh(name, file, stamp));
-      if (supplied && (file.outdated || supplied.sha256 !== file.supplied?.sha256)) {
-        this.declared[name] = { ...file, supplied, outdated: undefined };
-        this.provenanceChanged = true;
-      }
+      if (supplied) this.#credit(name, supplied);
       if (!supplied && (isAbsent || file.outdated)) this.wanted += 1;
     }
+  }
+
+  #credit(name: string, supplied: SuppliedFile): void {
+    const file = this.declared[name]!;
+    if (!file.outdated && supplied.sha256 === file.supplied?.sha256) return;
+    this.declared[name] = { ...file, supplied, outdated: undefined };
+    this.provenanceChanged = true;
   }
 
   async #obtain(name: string, file: FileProvenance): Promise<SuppliedFile | undefined> {
@@ -185,12 +189,14 @@ export class CommentFiles {
       discard(staged);
       throw error;
     }
-    request.noteWrite(path, staged.sha256);
+    // Before anything else can fail, or the record would be written as if the file were the user's.
+    this.#credit(name, supplied);
     flusher.add(path);
     flusher.add(this.#visit.folder);
     this.stamps[name] = stampOf(path);
     this.bytesChanged = true;
     this.#setGap(name, undefined);
+    request.noteWrite(path, staged.sha256);
     return supplied;
   }
 

@@ -8,7 +8,7 @@ import { BLOCK_PAGE, FakeDownloads } from '../../fakes/downloads.ts';
 import type { Answer } from '../../fakes/server.ts';
 import { commentDetail } from '../../support/mirror.ts';
 import { filesUnder } from '../../support/raw-bytes.ts';
-import { DOCKET, idOf, numbers, World } from './world.ts';
+import { DOCKET, errorOf, idOf, numbers, World } from './world.ts';
 
 const files = { 'attachment_1.pdf': '%PDF-1.4 invented' };
 
@@ -99,6 +99,17 @@ test('a file that the user put in its place is not fetched', async () => {
   writeFileSync(world.path(2, 'attachment_1.pdf'), 'By hand');
   await world.pull();
   assert.equal([downloads.asked, world.gaps(), world.text(2, 'attachment_1.pdf')], [[], [], 'By hand']);
+});
+
+test("a file stays its source's when the cache cannot note it, and so is replaced when the agency's is", async () => {
+  const { world, downloads } = await downloadWorld();
+  const noteWrite = (path: string) => assert.not.match(path, /\.pdf$/, 'the disk failed');
+  assert.match((await errorOf(() => world.pull([DOCKET], { noteWrite }))).message, 'the disk failed');
+  const redacted = { 'attachment_1.pdf': '%PDF redacted' };
+  (await world.useApi()).put(DOCKET, idOf(2), { files: redacted, modifyDate: '2026-09-01T12:00:00Z' });
+  downloads.put(idOf(2), redacted);
+  await world.pull();
+  assert.equal([world.text(2, 'attachment_1.pdf'), world.gaps()], ['%PDF redacted', []]);
 });
 
 test('a file that the agency replaced is fetched again, and the lagging mirror does not undo it', async () => {
