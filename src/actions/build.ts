@@ -13,6 +13,7 @@ import { countGaps } from '../engine/gaps.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';
 import { writing, type WritingSession } from '../engine/session.ts';
 import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { checkCount } from '../option-checks.ts';
 import { noticeOfRowsLeftBehind } from '../postgres/left-behind.ts';
 import { type Built, reviewSeal } from '../seals/after-build.ts';
 import { readSeal } from '../seals/seal-file.ts';
@@ -24,9 +25,8 @@ import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
 import { isBadSourceFile } from '../workspace/json-file.ts';
 import { docketFoldersIn } from '../workspace/listing.ts';
 import { type BuildEvent, BuildReport, type BuildResult, type BuiltDocket } from './build-report.ts';
-
 import { type PullOptions, pullSources } from './pull.ts';
-import { checkCount, checkPlanOptions, engineRequestOf } from './request.ts';
+import { checkPlanOptions, engineRequestOf } from './request.ts';
 
 export interface BuildOptions extends PullOptions, WriterOptions<BuildEvent> {
   /** How many files to read at once. Default: one for each core. */

@@ -5,13 +5,13 @@ import { rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { temporaryPathFor } from '../../cache/atomic-write.ts';
-import { counted } from '../cli/text.ts';
 import { PipelineError, usageError } from '../errors.ts';
 import { destinationOf, indexFileOf } from '../export/destination.ts';
 import { type ExportFormat, formatNamed } from '../export/format-list.ts';
 import { writeExport, type WriteOptions, type Written } from '../export/write-export.ts';
 import { readBytes } from '../sources/csv/table.ts';
 import { selectHeld } from '../sources/targets.ts';
+import { counted } from '../text/figures.ts';
 import type { Context } from '../workspace/context.ts';
 import { commentFoldersIn } from '../workspace/listing.ts';
 

@@ -7,7 +7,7 @@ import { selectHeld } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
 import { commentFoldersIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
-import { checkCount } from './request.ts';
+import { checkCount } from '../option-checks.ts';
 
 export interface GroupsOptions {
   /** Dockets give all their groups. A comment, or a group's id, gives that one group. */

@@ -3,10 +3,10 @@
 import { chooseOneOf } from '../../graph/nearest.ts';
 import type { Request } from '../../graph/request.ts';
 import type { RuleSet } from '../../graph/rule-set.ts';
-
 import { OCR } from '../../rules/names.ts';
 import type { Collections } from '../collections/collections.ts';
 import { usageError } from '../errors.ts';
+import { checkCount } from '../option-checks.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
 
 export const PULL = 'pull';
@@ -22,11 +22,6 @@ export interface PlanOptions {
   readonly only?: readonly string[];
   /** False leaves OCR for a later build. */
   readonly ocr?: boolean;
-}
-
-export function checkCount(flag: string, count: number | undefined, least: number): void {
-  if (count === undefined || (Number.isInteger(count) && count >= least)) return;
-  throw usageError(`${flag} cannot be ${count}.`, `Give a whole number, ${least} or more.`);
 }
 
 export function checkPlanOptions({ only = [], limit }: PlanOptions, rules: RuleSet): void {

@@ -8,7 +8,6 @@ import { findStep, type StepRecord, VERSION_SETTING } from '../../graph/records.
 import { COMBINED_FILE } from '../../rules/combined-files.ts';
 import { commentLink } from '../../rules/comment-link.ts';
 import { easternDay, utcInstant } from '../../rules/dates.ts';
-
 import { COMBINE, EXTRACT } from '../../rules/names.ts';
 import { submitterOf } from '../../rules/submitter.ts';
 import { ruleSetOf } from '../engine/rule-list.ts';

@@ -2,8 +2,9 @@
 
 import type { CollectionStatus } from '../collections/status.ts';
 import type { ListedGap } from '../engine/gaps.ts';
+import { oneLine } from '../text/safe-text.ts';
+import { table } from '../text/table.ts';
 import type { Line } from './terminal.ts';
-import { oneLine, table } from './text.ts';
 
 export const gapCountOf = ({ gaps }: Pick<CollectionStatus, 'gaps'>): number =>
   typeof gaps === 'number' ? gaps : gaps.length;

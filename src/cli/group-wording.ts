@@ -1,7 +1,7 @@
 // Words the counts of a form-letter group.
 
 import type { GroupSummary } from '../groups/read-groups.ts';
-import { counted, grouped } from './text.ts';
+import { counted, grouped } from '../text/figures.ts';
 
 export const standingFor = ({
   submissions,

@@ -1,7 +1,8 @@
 // The only way that the command line writes: results to stdout, and everything else to stderr.
 
 import { Writable } from 'node:stream';
-import { duration, grouped, oneLine, printable, safeJson } from './text.ts';
+import { duration, grouped } from '../text/figures.ts';
+import { oneLine, printable, safeJson } from '../text/safe-text.ts';
 
 const LIVE_GAP_MS = 100;
 // For logs, where every line stays.

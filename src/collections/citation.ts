@@ -1,7 +1,7 @@
 // Cites and links a hit in a rule or in the corpus.
 
 import type { IndexedComment, IndexedDocument, Passage } from '../../rules/index.ts';
-import { oneLine } from '../search/snippet.ts';
+import { oneLine } from '../text/safe-text.ts';
 
 export interface DocumentPlace extends Pick<IndexedComment, 'submitter' | 'title' | 'posted'> {
   /** Null for a rule's own text, and for an abstract. */

@@ -1,7 +1,7 @@
 // A worker: does jobs for builds elsewhere until it is stopped. It keeps nothing, and writes nothing in its folder.
 
 import { availableParallelism } from 'node:os';
-import { checkCount } from '../actions/request.ts';
+import { checkCount } from '../option-checks.ts';
 import { answerEmbedOrder } from '../embedding/orders.ts';
 import { ProcessPool } from '../executor/pool.ts';
 import { serverOf } from '../postgres/errors.ts';

@@ -1,6 +1,6 @@
 // Turns values into the text of spreadsheet cells, and the editable ones back again.
 
-import { printable } from '../cli/text.ts';
+import { printable } from '../text/safe-text.ts';
 import type { Column, ExportedAttachment, ExportRow } from './columns.ts';
 
 /** Excel's limits. A cell's length is in UTF-16 units, as a string's is. */

@@ -2,7 +2,7 @@
 // Of the types that Zotero imports from both CSL-JSON and BibTeX, a report has a place for every part.
 
 import { submitterOf } from '../../rules/submitter.ts';
-import { oneLine } from '../cli/text.ts';
+import { oneLine } from '../text/safe-text.ts';
 import type { Exported } from './format.ts';
 
 export type Author = { readonly family: string; readonly given: string } | { readonly literal: string };

@@ -1,7 +1,7 @@
 // Builds markup in which every value is text, unless it is markup that was built the same way.
 
-import { printable } from '../cli/text.ts';
 import type { Range } from '../search/snippet.ts';
+import { printable } from '../text/safe-text.ts';
 
 class Html {
   readonly markup: string;

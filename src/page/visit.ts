@@ -49,3 +49,14 @@ export function numberIn(url: URL, name: string): number | undefined {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw usageError(`"${name}" cannot be ${JSON.stringify(text)}.`, 'Give a whole number, from 1.');
 }
+
+/** The page of a list that the address asks for. A link can outlive a page, and then leads to the last one. */
+export function pageIn(
+  url: URL,
+  items: number,
+  perPage: number,
+): { page: number; last: number; offset: number } {
+  const last = Math.max(1, Math.ceil(items / perPage));
+  const page = Math.min(numberIn(url, 'page') ?? 1, last);
+  return { page, last, offset: (page - 1) * perPage };
+}

@@ -6,7 +6,6 @@ import { setImmediate } from 'node:timers/promises';
 import { writeAtomically } from '../../cache/atomic-write.ts';
 import { sha256OfFile } from '../../cache/hashes.ts';
 import { blankRecord } from '../../rules/record.ts';
-
 import { readCommentFile } from '../workspace/comment-file.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';
 import { badSourceFile, isBadSourceFile, isObject, parseVersionedJson } from '../workspace/json-file.ts';

@@ -1,6 +1,6 @@
 // Words a citation: enough for someone else to find the same passage in the public record.
 
-import { oneLine } from './snippet.ts';
+import { oneLine } from '../text/safe-text.ts';
 
 export interface Cited {
   readonly id: string;

@@ -1,8 +1,8 @@
 // What a search may be asked, and the checks that turn a bad value into advice.
 
-import { chooseOneOf } from '../../graph/nearest.ts';
 import { type Collection, COLLECTIONS } from '../collections/trees.ts';
 import { usageError } from '../errors.ts';
+import { checkChoice, checkCount, checkDay } from '../option-checks.ts';
 import { parseQuery, type Query } from './query.ts';
 import { wordsOf } from './words.ts';
 
@@ -78,21 +78,6 @@ export interface SearchRequest {
   readonly mode: (typeof MODES)[number];
 }
 
-function checkChoice(flag: string, value: string | undefined, choices: readonly string[]): void {
-  if (value === undefined || choices.includes(value)) return;
-  throw usageError(`${flag} cannot be ${JSON.stringify(value)}.`, chooseOneOf(choices));
-}
-
-export function checkDay(flag: string, day: string | undefined): void {
-  if (day === undefined) return;
-  const time = /^\d{4}-\d\d-\d\d$/.test(day) ? Date.parse(day) : Number.NaN;
-  if (!Number.isNaN(time) && new Date(time).toISOString().startsWith(day)) return;
-  throw usageError(
-    `${flag} cannot be ${JSON.stringify(day)}.`,
-    `Give a day as year-month-day: ${flag} 2026-08-01.`,
-  );
-}
-
 function checkHasWords(flag: string, value: string | undefined, example: string): void {
   if (value === undefined || wordsOf(value).length > 0) return;
   throw usageError(
@@ -130,10 +115,6 @@ function filtersOf(options: FilterOptions): Filters {
   };
 }
 
-function checkCount(flag: string, count: number, remedy: string): void {
-  if (!Number.isSafeInteger(count) || count < 0) throw usageError(`${flag} cannot be ${count}.`, remedy);
-}
-
 function checkMeaning({ mode, countBy, query }: SearchRequest): void {
   if (mode === 'text') return;
   if (query.required.length === 0) {
@@ -161,8 +142,8 @@ export function requestOf(options: SearchOptions): SearchRequest {
   checkChoice('--by', options.by, ['comment']);
   checkChoice('--mode', mode, MODES);
   checkChoice('--count-by', countBy, COUNTED_FIELDS);
-  checkCount('--limit', limit, 'Give a whole number of hits, or 0 for all.');
-  checkCount('--offset', offset, 'Give a whole number of hits to pass over.');
+  checkCount('--limit', limit, 0, 'Give a whole number of hits, or 0 for all.');
+  checkCount('--offset', offset, 0, 'Give a whole number of hits to pass over.');
   const request = {
     query: parseQuery(options.query ?? ''),
     filters: filtersOf(options),

@@ -30,8 +30,6 @@ interface Occurrence {
 const flattened = (text: string): string =>
   text.replaceAll(/[\p{Bidi_Control}\ufeff]/gu, '').replaceAll(/[\s\p{Cc}]+/gu, ' ');
 
-export const oneLine = (text: string): string => flattened(text).trim();
-
 function occurrencesOf(term: Term, text: string, located: readonly LocatedWord[]): Occurrence[] {
   const { words, prefix, typed } = term;
   if (words.length === 0) {

@@ -10,7 +10,6 @@ import type { Session } from '../engine/session.ts';
 import type { WorkspaceLock } from '../lock/workspace-lock.ts';
 import { commentFingerprint } from '../seals/fingerprint.ts';
 import { type CommentSources, fingerprintOf, hashComment } from '../seals/manifest.ts';
-
 import type { StoredRows } from '../stores/read-back.ts';
 import { roleInCommentFolder } from '../workspace/file-roles.ts';
 import { COMMENT_FILE, type Layout } from '../workspace/layout.ts';

@@ -17,7 +17,6 @@ import type { Context } from '../workspace/context.ts';
 import { DOCKET_FILE, type Layout } from '../workspace/layout.ts';
 import { commentFoldersIn, sourceFilesIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
-
 import { type Difference, differences } from './compare.ts';
 import { type Problem, worded } from './problem.ts';
 

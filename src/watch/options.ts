@@ -1,6 +1,6 @@
 // Checks a watch's options, and says what holds where they are silent.
 
-import { checkCount } from '../actions/request.ts';
+import { checkCount } from '../option-checks.ts';
 import { usageError } from '../errors.ts';
 import type { WatchOptions } from './contract.ts';
 

@@ -4,9 +4,10 @@ import type { BuildResult } from '../../actions/build-report.ts';
 import type { BuildOptions } from '../../actions/build.ts';
 import type { Plan } from '../../actions/plan.ts';
 import { EXIT } from '../../errors.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { buildReporter, describeBuild, describeFailure } from '../build-wording.ts';
 import { type CommandSpec, countFlag, flag, listFlag, type Outcome } from '../command.ts';
-import { counted, grouped, oneLine } from '../text.ts';
 
 function describePlan({ steps, removed = [], failures = [] }: Plan): string[] {
   const certain = steps.filter((step) => step.certainty === 'will').length;

@@ -1,7 +1,7 @@
 // `pipeline clean`
 
+import { counted } from '../../text/figures.ts';
 import type { CommandSpec } from '../command.ts';
-import { counted } from '../text.ts';
 
 export const cleanCommand: CommandSpec = {
   usage: 'clean',

@@ -2,8 +2,10 @@
 
 import type { Diff, RuleChange } from '../../actions/diff.ts';
 import { EXIT } from '../../errors.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
+import { table } from '../../text/table.ts';
 import { type CommandSpec, flag } from '../command.ts';
-import { counted, grouped, oneLine, table } from '../text.ts';
 
 type Row = readonly (string | number)[];
 type Layout = (header: readonly string[], rows: readonly Row[]) => string[];

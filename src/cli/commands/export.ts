@@ -3,10 +3,10 @@
 import type { ExportFormat, ExportOptions, ExportResult } from '../../actions/export.ts';
 import { MOST_SHEET_ROWS } from '../../export/cells.ts';
 import { EXPORT_FORMATS, formatNamed } from '../../export/format-list.ts';
+import { counted, grouped } from '../../text/figures.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import { filterFlags } from '../filter-flags.ts';
 import { describeUnsearched } from '../search-wording.ts';
-import { counted, grouped } from '../text.ts';
 
 const STANDARD_OUTPUT = '-';
 

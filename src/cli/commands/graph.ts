@@ -1,8 +1,8 @@
 // `pipeline graph`
 
 import type { Graph, GraphNode } from '../../actions/graph.ts';
+import { oneLine, safeJson } from '../../text/safe-text.ts';
 import { type CommandSpec, flag } from '../command.ts';
-import { oneLine, safeJson } from '../text.ts';
 
 const isWork = ({ kind }: GraphNode): boolean => kind === 'rule' || kind === 'step';
 

@@ -1,10 +1,11 @@
 // `pipeline groups`
 
 import type { GroupedDocket, Groups, ListedGroup } from '../../actions/groups.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type CommandSpec, countFlag } from '../command.ts';
 import { describeCounts, standingFor } from '../group-wording.ts';
 import type { Line } from '../terminal.ts';
-import { counted, grouped, oneLine } from '../text.ts';
 
 const describeGroup = (group: ListedGroup, withMembers: boolean): Line[] => [
   [{ text: oneLine(group.id), style: 'bold' }, `: ${describeCounts(group)}`],

@@ -2,8 +2,10 @@
 
 import { EXIT } from '../../errors.ts';
 import type { ImportProblem, ImportResult } from '../../import/report.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
+import { table } from '../../text/table.ts';
 import { type CommandSpec, flag } from '../command.ts';
-import { counted, grouped, oneLine, table } from '../text.ts';
 
 const MOST_LISTED = 20;
 

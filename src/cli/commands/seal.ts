@@ -1,8 +1,9 @@
 // `pipeline seal` and `pipeline unseal`
 
 import type { SealResult } from '../../actions/seal.ts';
+import { counted } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type CommandSpec, flag } from '../command.ts';
-import { counted, oneLine } from '../text.ts';
 
 function describeSealing({ id, changed, seal }: SealResult): string[] {
   if (!seal) return [oneLine(changed ? `${id} is open again.` : `${id} was not sealed.`)];

@@ -2,11 +2,13 @@
 
 import { describePlaces } from '../../search/places.ts';
 import type { Count, Hit, SearchOptions, SearchResult } from '../../search/search.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
+import { table } from '../../text/table.ts';
 import { type CommandSpec, countFlag, flag } from '../command.ts';
 import { filterFlags } from '../filter-flags.ts';
 import { describeUnsearched } from '../search-wording.ts';
 import type { Line } from '../terminal.ts';
-import { counted, grouped, oneLine, table } from '../text.ts';
 
 // A large docket has about as many submitters as comments.
 const USUAL_ROWS = 1000;

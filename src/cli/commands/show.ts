@@ -1,10 +1,10 @@
 // `pipeline show`
 
 import type { ShownComment, ShownStep } from '../../actions/show.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import { describeCounts } from '../group-wording.ts';
 import type { Line } from '../terminal.ts';
-import { oneLine } from '../text.ts';
 
 const labelled = (label: string, value: string | null | false): string[] =>
   value ? [`${label}: ${oneLine(value)}`] : [];

@@ -3,10 +3,12 @@
 import type { ListedGap } from '../../engine/gaps.ts';
 import type { DocketStatus, Status, StatusOptions } from '../../actions/status.ts';
 import { EXIT } from '../../errors.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
+import { table } from '../../text/table.ts';
 import { describeCollections, gapCountOf } from '../collection-wording.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import type { Line } from '../terminal.ts';
-import { counted, grouped, oneLine, table } from '../text.ts';
 
 type Flags = Pick<StatusOptions, 'gaps' | 'since'>;
 

@@ -5,11 +5,12 @@ import type { CodingResult, TagFromResult, TagMatchingOptions } from '../../acti
 import { usageError } from '../../errors.ts';
 import { canonicalId, quoted } from '../../sources/names.ts';
 import type { TagResult } from '../../stores/bib/tagging.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import type { Notice } from '../../workspace/exclusively.ts';
 import { type CommandSpec, flag } from '../command.ts';
 import { filterFlags } from '../filter-flags.ts';
 import { describeUnsearched } from '../search-wording.ts';
-import { counted, grouped, oneLine } from '../text.ts';
 
 function describeTagging({ id, added, removed, tags }: TagResult, dryRun: boolean): string[] {
   const change =

@@ -2,8 +2,9 @@
 
 import type { Verification } from '../../actions/verify.ts';
 import { EXIT } from '../../errors.ts';
+import { counted } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type CommandSpec, flag } from '../command.ts';
-import { counted, oneLine } from '../text.ts';
 
 function describeVerification({ ok, dockets, problems }: Verification): string[] {
   if (ok)

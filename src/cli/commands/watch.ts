@@ -1,11 +1,12 @@
 // `pipeline watch`
 
 import type { Hit } from '../../search/search.ts';
+import { counted, duration, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type RoundResult, watch, type WatchEvent, type WatchOptions } from '../../watch/watch.ts';
 import { buildReporter, describeBuild } from '../build-wording.ts';
 import { type CommandSpec, countFlag, flag } from '../command.ts';
 import type { Line, Terminal } from '../terminal.ts';
-import { counted, duration, grouped, oneLine } from '../text.ts';
 
 type Flags = Pick<WatchOptions, 'match' | 'offline' | 'ocr' | 'jobs'> & { poll?: number; sweep?: number };
 

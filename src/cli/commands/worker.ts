@@ -1,9 +1,10 @@
 // `pipeline worker`
 
 import type { WorkerEvent, WorkerOptions, WorkerResult } from '../../distribute/worker.ts';
+import { counted } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import { type CommandSpec, countFlag } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
-import { counted, oneLine } from '../text.ts';
 
 function workerReporter(terminal: Terminal): (event: WorkerEvent) => void {
   let done = 0;

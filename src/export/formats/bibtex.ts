@@ -1,6 +1,6 @@
 // BibTeX in UTF-8, which Zotero, biber and classic BibTeX all read.
 
-import { oneLine } from '../../cli/text.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import type { Sheet } from '../format.ts';
 import { type Author, type Reference, referenceOf } from '../reference.ts';
 

@@ -1,6 +1,6 @@
 // CSL-JSON, which Zotero, Pandoc and other citation processors read.
 
-import { safeJson } from '../../cli/text.ts';
+import { safeJson } from '../../text/safe-text.ts';
 import type { Sheet } from '../format.ts';
 import { type Reference, referenceOf } from '../reference.ts';
 

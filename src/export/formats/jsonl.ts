@@ -1,6 +1,6 @@
 // JSON Lines: one object for each comment, with nothing cut or changed.
 
-import { safeJson } from '../../cli/text.ts';
+import { safeJson } from '../../text/safe-text.ts';
 import type { Sheet } from '../format.ts';
 
 // JSON allows these in a string, but Python's splitlines() and some editors end a line at them.

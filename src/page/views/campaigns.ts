@@ -1,16 +1,17 @@
 // Form-letter campaigns: a docket's list, one campaign with its members, and a comment's place in one.
 
 import { search } from '../../actions/search.ts';
-import { counted, grouped } from '../../cli/text.ts';
 import { memberOfGroup, writtenText } from '../../groups/member.ts';
 import { type GroupSummary, withGroups } from '../../groups/read-groups.ts';
-import { oneLine, snippetOf } from '../../search/snippet.ts';
+import { snippetOf } from '../../search/snippet.ts';
+import { counted, grouped } from '../../text/figures.ts';
+import { oneLine } from '../../text/safe-text.ts';
 import type { Context } from '../../workspace/context.ts';
 import { heldDocket } from '../held.ts';
 import { type Content, html, separated } from '../html.ts';
 import { campaignLink, commentLink, docketLink, searchLink } from '../links.ts';
 import { reflowed } from '../paragraphs.ts';
-import { notFound, numberIn, type View, type Visit } from '../visit.ts';
+import { notFound, pageIn, type View, type Visit } from '../visit.ts';
 import { badge, facts, pager } from './frame.ts';
 
 const PER_PAGE = 20;
@@ -60,15 +61,15 @@ export const campaignList = (context: Context, { groups, isSettled }: Campaigns)
 
 export function campaignsView({ context, url }: Visit, typed: string): View {
   const docket = heldDocket(context, typed);
-  const page = numberIn(url, 'page') ?? 1;
   const { groups, isSettled } = campaignsIn(context, docket);
+  const { page, last, offset } = pageIn(url, groups.length, PER_PAGE);
   const members = groups.reduce((sum, { size }) => sum + size, 0);
   const body = html`<p class="quiet"><a href="${docketLink(docket)}">${docket}</a></p>
     <h1>Campaigns</h1>
     <p>${counted(groups.length, 'form letter')} in ${counted(members, 'comment')}, largest first.
       <a href="${searchLink({ docket, distinct: 1 })}">Read the docket with each one folded</a></p>
-    ${campaignList(context, { groups: groups.slice((page - 1) * PER_PAGE, page * PER_PAGE), isSettled })}
-    ${pager(url, page, { last: Math.ceil(groups.length / PER_PAGE) })}`;
+    ${campaignList(context, { groups: groups.slice(offset, offset + PER_PAGE), isSettled })}
+    ${pager(url, page, { last })}`;
   return { title: `Campaigns · ${docket}`, body };
 }
 
@@ -87,18 +88,15 @@ function additions(added: readonly string[]): Content {
 
 export async function campaignView({ context, url }: Visit, typed: string): Promise<View> {
   const { layout } = context;
-  const page = numberIn(url, 'page') ?? 1;
-  const { group, members } = withGroups(layout, (reader) => {
+  const { group, members, page, last } = withGroups(layout, (reader) => {
     const found = reader.find(typed);
     if (!found)
       throw notFound(
         `There is no campaign ${JSON.stringify(typed)}.`,
         "A docket's page lists its campaigns.",
       );
-    return {
-      group: found,
-      members: reader.membersOf(found, { limit: PER_PAGE, offset: (page - 1) * PER_PAGE }),
-    };
+    const { offset, ...place } = pageIn(url, found.size, PER_PAGE);
+    return { group: found, members: reader.membersOf(found, { limit: PER_PAGE, offset }), ...place };
   });
   const { id, docket, size, exact, representative } = group;
   const { hits } = await search(context, { docket: [docket], comments: members, limit: PER_PAGE });
@@ -126,7 +124,7 @@ export async function campaignView({ context, url }: Visit, typed: string): Prom
     <h2>Who sent it</h2>
     <p><a href="${searchLink({ group: id })}">Search or export these comments</a></p>
     <ol class="list">${members.map(memberItem)}</ol>
-    ${pager(url, page, { last: Math.ceil(size / PER_PAGE) })}`;
+    ${pager(url, page, { last })}`;
   return { title: `Campaign ${id}`, body };
 }
 

@@ -1,6 +1,6 @@
 // Draws a docket's comments by the day that they were received, against its deadline.
 
-import { counted, grouped } from '../../cli/text.ts';
+import { counted, grouped } from '../../text/figures.ts';
 import { type Bar, barsOf, type DayCount, dayAfter, totalOf } from '../day-bars.ts';
 import { type Content, html, separated } from '../html.ts';
 import { searchLink } from '../links.ts';

@@ -1,7 +1,7 @@
 // The dockets: each one's state, coverage and chart, and for one docket, its campaigns and gaps too.
 
 import { easternDay } from '../../../rules/dates.ts';
-import { grouped } from '../../cli/text.ts';
+import { grouped } from '../../text/figures.ts';
 import { closeDate } from '../../workspace/docket-file.ts';
 import { isBadSourceFile } from '../../workspace/json-file.ts';
 import { type Coverage, CoverageReader } from '../coverage.ts';
@@ -9,7 +9,7 @@ import { heldDocket, heldDockets } from '../held.ts';
 import { type Content, html, separated } from '../html.ts';
 import { campaignsLink, docketLink, gapsLink, searchLink } from '../links.ts';
 import { type Received, receivedIn } from '../received.ts';
-import { numberIn, type View, type Visit } from '../visit.ts';
+import { pageIn, type View, type Visit } from '../visit.ts';
 import { type Campaigns, campaignList, campaignsIn } from './campaigns.ts';
 import { chart } from './chart.ts';
 import { badge, facts, pager, problem, searchBox } from './frame.ts';
@@ -70,8 +70,8 @@ function coverageOrError(reader: CoverageReader, docket: string): Coverage | Err
 
 export async function docketsView({ context, url }: Visit): Promise<View> {
   const all = heldDockets(context);
-  const page = numberIn(url, 'page') ?? 1;
-  const shown = all.slice((page - 1) * DOCKETS_PER_PAGE, page * DOCKETS_PER_PAGE);
+  const { page, last, offset } = pageIn(url, all.length, DOCKETS_PER_PAGE);
+  const shown = all.slice(offset, offset + DOCKETS_PER_PAGE);
   const coverages = await CoverageReader.read(context, (reader) =>
     shown.map((id) => coverageOrError(reader, id)),
   );
@@ -87,7 +87,7 @@ export async function docketsView({ context, url }: Visit): Promise<View> {
   }
   const body = html`<h1>Dockets</h1>${sections}
     ${all.length === 0 && html`<p>No docket is tracked here. Start with <code>pipeline build docket:CMS-2026-2377</code>, and load this page again.</p>`}
-    ${pager(url, page, { last: Math.ceil(all.length / DOCKETS_PER_PAGE) })}`;
+    ${pager(url, page, { last })}`;
   return { title: 'Dockets', body };
 }
 

@@ -1,8 +1,8 @@
 // What every view has around it, and the pieces that several share.
 
 import { basename } from 'node:path';
-import { grouped } from '../../cli/text.ts';
 import type { PipelineError } from '../../errors.ts';
+import { grouped } from '../../text/figures.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { changedLink } from '../links.ts';
 import { textIn, type View, type Visit } from '../visit.ts';

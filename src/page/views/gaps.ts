@@ -1,8 +1,8 @@
 // Lists what search cannot see in a docket, each with its cause and remedy.
 
 import { ATTACHMENT_STATUSES } from '../../../rules/extraction.ts';
-import { counted, grouped } from '../../cli/text.ts';
 import type { ListedGap } from '../../engine/gaps.ts';
+import { counted, grouped } from '../../text/figures.ts';
 import { type Coverage, CoverageReader } from '../coverage.ts';
 import { heldDocket } from '../held.ts';
 import { type Content, html, separated } from '../html.ts';

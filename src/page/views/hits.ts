@@ -1,8 +1,8 @@
 // The results of a search: its hits, or its counts.
 
-import { counted, grouped } from '../../cli/text.ts';
 import type { CountedField } from '../../search/options.ts';
 import type { Count, Hit } from '../../search/search.ts';
+import { counted, grouped } from '../../text/figures.ts';
 import { type Content, html, marked, separated } from '../html.ts';
 import {
   campaignLink,

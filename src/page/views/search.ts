@@ -1,7 +1,6 @@
 // Search: the form, the totals, one page of results, and links to count or export all of them.
 
 import { search } from '../../actions/search.ts';
-import { counted } from '../../cli/text.ts';
 import { COLLECTIONS } from '../../collections/trees.ts';
 import { asPipelineError, PipelineError } from '../../errors.ts';
 import type { ExportFormat } from '../../export/format-list.ts';
@@ -9,6 +8,7 @@ import { withGroups } from '../../groups/read-groups.ts';
 import type { CountedField, SearchOptions } from '../../search/options.ts';
 import type { SearchResult } from '../../search/search.ts';
 import { findComment } from '../../sources/targets.ts';
+import { counted } from '../../text/figures.ts';
 import type { Context } from '../../workspace/context.ts';
 import { CoverageReader } from '../coverage.ts';
 import { heldDockets } from '../held.ts';

@@ -1,9 +1,9 @@
 // The text of a comment or a document, page by page, with a citation at the place that the address names.
 
 import type { IndexedAttachment, Passage } from '../../../rules/index.ts';
-import { grouped } from '../../cli/text.ts';
 import { parseQuery } from '../../search/query.ts';
 import { highlightsIn } from '../../search/snippet.ts';
+import { grouped } from '../../text/figures.ts';
 import { type Content, html, separated } from '../html.ts';
 import { changedLink, CITED, type Place, placeLink } from '../links.ts';
 import { type Block, isAt, placeOf, screensOf } from '../paragraphs.ts';

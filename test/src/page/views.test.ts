@@ -53,6 +53,12 @@ test('a search folds campaigns, filters, counts, and finds a comment by its id',
   assert.not.match(folded.text, /By meaning|Corpus/);
 });
 
+test('a page past the end of a list shows the last one', async () => {
+  assert.match((await get('/?page=9')).text, 'Payment for rural clinics');
+  const campaign = linkIn(await get(`/campaigns/${DOCKET}?page=9`), '25 comments');
+  assert.match((await get(`${campaign}?page=9`)).text, 'Page 2 of 2');
+});
+
 test('a bad filter is explained, and the form keeps what was typed', async () => {
   const { status, text, body } = await get('/search?q=rates&since=yesterday');
   assert.is(status, 400);

@@ -1,0 +1,16 @@
+// Makes text safe to show, in a terminal, a page or an export. The public writes it, so it must never act as a command.
+
+// Control characters, and the marks that reorder what is shown.
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+export const printable = (text: string): string =>
+  text.replaceAll(/\r\n?|[\f\v]/g, '\n').replaceAll(UNSAFE, '');
+
+export const oneLine = (text: string): string => printable(text).replaceAll(/\s+/g, ' ').trim();
+
+/** JSON.stringify leaves DEL and the C1 controls as they are. */
+export const safeJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replaceAll(
+    UNSAFE,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
