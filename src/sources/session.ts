@@ -73,9 +73,13 @@ export class Session {
     options: Pick<ServiceOptions, 'name' | 'url' | 'secretHeaders'>,
     counter?: keyof RequestCounts,
   ): Service {
-    const { userAgent, timeoutMs } = this.settings;
     const onRequest = counter && ((): void => void (this.requests[counter] += 1));
-    const service = new Service({ ...options, userAgent, timeoutMs, signal: this.request.signal, onRequest });
+    const service = new Service({
+      ...options,
+      ...this.settings.client,
+      signal: this.request.signal,
+      onRequest,
+    });
     this.#services.push(service);
     return service;
   }

@@ -5,6 +5,8 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { configError } from '../errors.ts';
 import type { SourceContext } from './contract.ts';
+import { proxyIn } from './http/proxy.ts';
+import type { ClientSettings } from './http/service.ts';
 
 export const DOWNLOADS_ORIGIN = 'https://downloads.regulations.gov';
 
@@ -24,9 +26,7 @@ export interface SourceSettings {
   readonly api?: { readonly url: string; readonly key: string };
   readonly downloadsUrl?: string;
   readonly federalRegisterUrl?: string;
-  readonly userAgent: string;
-  /** How long a server may stay silent. */
-  readonly timeoutMs: number;
+  readonly client: ClientSettings;
 }
 
 const isOff = (value: string): boolean => value.toLowerCase() === 'off';
@@ -80,7 +80,10 @@ export function sourceSettings(context: SourceContext, offline: boolean): Source
     api: apiUrl ? { url: apiUrl, key: checkedHeader('REGULATIONS_GOV_API_KEY', key) } : undefined,
     downloadsUrl: urlOf('PIPELINE_DOWNLOADS_URL'),
     federalRegisterUrl: urlOf('PIPELINE_FEDERAL_REGISTER_URL'),
-    userAgent: checkedHeader('sources.userAgent', config.sources.userAgent ?? DEFAULT_USER_AGENT),
-    timeoutMs: timeoutSeconds * 1000,
+    client: {
+      userAgent: checkedHeader('sources.userAgent', config.sources.userAgent ?? DEFAULT_USER_AGENT),
+      timeoutMs: timeoutSeconds * 1000,
+      proxy: offline ? undefined : proxyIn(variable),
+    },
   };
 }

@@ -73,10 +73,16 @@ async function askAboutSealedDockets(
   }: { signal: AbortSignal; tell: Tell; onError: (docket: string, error: unknown) => void },
 ): Promise<void> {
   const { layout } = setup.context;
-  const { api, userAgent, timeoutMs } = setup.sources;
+  const { api } = setup.sources;
   if (!api) return;
   const secretHeaders = { 'x-api-key': api.key };
-  const service = new Service({ name: 'The API', url: api.url, secretHeaders, userAgent, timeoutMs, signal });
+  const service = new Service({
+    name: 'The API',
+    url: api.url,
+    secretHeaders,
+    signal,
+    ...setup.sources.client,
+  });
   const pacer = new Pacer((message) => tell({ kind: 'notice', message }), signal);
   const client = new ApiClient(service, pacer, api.key);
   const asked = readAsked(layout);

@@ -1,7 +1,8 @@
 // The regulations.gov API, version 4: lists and details, and what each of its errors means.
 
 import { outage, SourceFault } from '../fault.ts';
-import { Passing, readBody, type Reply, type Service } from '../http/service.ts';
+import { Passing } from '../http/passing.ts';
+import { readBody, type Reply, type Service } from '../http/service.ts';
 import { quoted } from '../names.ts';
 import type { Pacer } from './pacer.ts';
 import { type Item, lineIn, objectIn, objectsIn, parseJson, readItem } from './responses.ts';

@@ -9,7 +9,7 @@ import { formatRuleNote, plainNumber, type RuleNote, rulesFolder } from '../../c
 import { NotRuleXml, readRuleXml } from '../../collections/rule-xml.ts';
 import type { PullRequest } from '../contract.ts';
 import { FaultLog, SourceFault } from '../fault.ts';
-import { Service, type ServiceOptions } from '../http/service.ts';
+import { type ClientSettings, Service } from '../http/service.ts';
 import { FederalRegister } from './client.ts';
 import type { WantedRule } from './pull-rules.ts';
 
@@ -63,11 +63,11 @@ function save({ layout }: PullRequest, { docket, published }: WantedRule, { note
 /** Gives the faults. */
 export async function fetchRules(
   request: PullRequest,
-  { url, userAgent, timeoutMs }: Pick<ServiceOptions, 'url' | 'userAgent' | 'timeoutMs'>,
+  address: ClientSettings & { readonly url: string },
   wanted: readonly WantedRule[],
 ): Promise<string[]> {
   const { signal } = request;
-  const service = new Service({ name: 'The Federal Register', url, userAgent, timeoutMs, signal });
+  const service = new Service({ name: 'The Federal Register', ...address, signal });
   const site = new FederalRegister(service);
   const faults = new FaultLog();
   let nextMs = 0;

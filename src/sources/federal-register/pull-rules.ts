@@ -40,6 +40,6 @@ export async function pullRules(
     .filter((rule) => !isImported(rule, (items ??= readItems(request.layout))));
   if (!url || wanted.length === 0) return { faults: [], cutShort: false };
   const { fetchRules } = await import('./fetch-rules.ts');
-  const faults = await fetchRules(request, { ...settings, url }, wanted.slice(0, request.limit));
+  const faults = await fetchRules(request, { ...settings.client, url }, wanted.slice(0, request.limit));
   return { faults, cutShort: wanted.length > request.limit };
 }

@@ -6,6 +6,8 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outage, SourceFault } from '../fault.ts';
+import { asPassing, Passing } from './passing.ts';
+import { goesThrough, type Proxy } from './proxy.ts';
 
 const RETRY_DELAYS_MS = [100, 400, 1600];
 const MOST_REDIRECTS = 5;
@@ -18,12 +20,18 @@ const TIMED_OUT = 'ETIMEDOUT';
 const UNREACHABLE =
   /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|ENETDOWN)$|CERT|TLS|SSL|EPROTO/;
 
-export interface ServiceOptions {
+/** What is the same for every service. */
+export interface ClientSettings {
+  readonly userAgent: string;
+  /** How long a server may stay silent. */
+  readonly timeoutMs: number;
+  readonly proxy: Proxy | undefined;
+}
+
+export interface ServiceOptions extends ClientSettings {
   /** As a sentence starts: "The mirror". */
   readonly name: string;
   readonly url: string;
-  readonly userAgent: string;
-  readonly timeoutMs: number;
   readonly signal: AbortSignal;
   /** Sent to the service's own origin only, whatever a redirect says. */
   readonly secretHeaders?: Readonly<Record<string, string>>;
@@ -42,16 +50,6 @@ export interface GetOptions {
   readonly readsErrors?: boolean;
 }
 
-/** A failure that another try may get past. Its message completes a sentence about the service. */
-export class Passing extends Error {
-  readonly code: string;
-
-  constructor(message: string, code = '') {
-    super(message);
-    this.code = code;
-  }
-}
-
 export async function readBody(body: AsyncIterable<Uint8Array>): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of body) chunks.push(chunk);
@@ -65,6 +63,7 @@ export class Service {
     http: new http.Agent({ keepAlive: true }),
     https: new https.Agent({ keepAlive: true }),
   };
+  #tunnel: http.Agent | undefined;
   #outage: SourceFault | undefined;
   #failuresInARow = 0;
 
@@ -84,7 +83,7 @@ export class Service {
   }
 
   close(): void {
-    for (const agent of Object.values(this.#agents)) agent.destroy();
+    for (const agent of [...Object.values(this.#agents), this.#tunnel]) agent?.destroy();
   }
 
   /** `read` runs again for each try, since a transfer can break halfway. Throws `SourceFault`. */
@@ -150,13 +149,18 @@ export class Service {
     throw new SourceFault(`${this.#options.name} redirects to an address that is not secure.`);
   }
 
+  async #agentFor(url: URL): Promise<http.Agent> {
+    const { proxy, timeoutMs, signal } = this.#options;
+    if (!proxy || !goesThrough(proxy, url)) return this.#agents[url.protocol === 'https:' ? 'https' : 'http'];
+    const { Tunnel } = await import('./tunnel.ts');
+    return (this.#tunnel ??= new Tunnel(proxy, timeoutMs, signal));
+  }
+
   async #send(url: URL): Promise<IncomingMessage> {
     const { userAgent, secretHeaders, timeoutMs, signal, onRequest } = this.#options;
     const headers = { 'user-agent': userAgent, ...(url.origin === this.origin && secretHeaders) };
-    const request =
-      url.protocol === 'https:'
-        ? https.get(url, { headers, signal, agent: this.#agents.https })
-        : http.get(url, { headers, signal, agent: this.#agents.http });
+    const agent = await this.#agentFor(url);
+    const request = (url.protocol === 'https:' ? https : http).get(url, { headers, signal, agent });
     onRequest?.();
     // Once the response has begun, the same failure is met while its body is read.
     request.on('error', () => {});
@@ -165,7 +169,7 @@ export class Service {
       const [response] = (await once(request, 'response')) as [IncomingMessage];
       return response;
     } catch (error) {
-      throw asPassing(error);
+      throw error instanceof SourceFault ? this.stop(error) : asPassing(error);
     } finally {
       clearTimeout(timer);
     }
@@ -194,11 +198,4 @@ export class Service {
   #timedOut(): Passing {
     return new Passing(`did not answer within ${this.#options.timeoutMs / 1000} s`, TIMED_OUT);
   }
-}
-
-/** Only the code is kept, since a message may quote the address with its password. */
-function asPassing(error: unknown): Passing {
-  if (error instanceof Passing) return error;
-  const { code = 'no reason given' } = error as NodeJS.ErrnoException;
-  return new Passing(`broke the connection (${code})`, code);
 }

@@ -1,0 +1,56 @@
+// A loopback proxy, which tunnels to one fake that it has put behind TLS.
+
+import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type IncomingMessage } from 'node:http';
+import { type AddressInfo, connect, type Server } from 'node:net';
+import { join } from 'node:path';
+import { type Duplex, pipeline } from 'node:stream';
+import { createServer as createTlsServer } from 'node:tls';
+import { scratchFolder } from '../support/scratch.ts';
+import type { FakeServer } from './server.ts';
+
+export const hasOpenssl = spawnSync('openssl', ['version']).status === 0;
+
+async function listen(server: Server) {
+  server.on('connection', (socket) => socket.unref());
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+const relay = (client: Duplex, port: number) =>
+  pipeline(client, connect(port, '127.0.0.1').unref(), client, () => {});
+
+export class FakeProxy {
+  readonly asked: IncomingMessage[] = [];
+  readonly certificate = join(scratchFolder(), 'certificate.pem');
+  url = '';
+  /** Where the fake now answers `https`. */
+  secureUrl = '';
+  answer: number | 'silence' | 'hang up' = 200;
+
+  async startBefore(fake: FakeServer) {
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=fake -keyout -';
+    const key = execFileSync(
+      'openssl',
+      [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1', '-out', this.certificate],
+      { stdio: 'pipe' },
+    );
+    const securePort = await listen(
+      createTlsServer({ key, cert: readFileSync(this.certificate) }, (client) =>
+        relay(client, Number(new URL(fake.url).port)),
+      ),
+    );
+    const proxy = createServer().on('connect', (asked, client) => {
+      this.asked.push(asked);
+      client.on('error', () => {});
+      if (this.answer === 'hang up') client.end();
+      if (typeof this.answer === 'number') client.write(`HTTP/1.1 ${this.answer} So be it\r\n\r\n`);
+      if (this.answer === 200) relay(client, securePort);
+    });
+    this.url = `http://127.0.0.1:${await listen(proxy)}`;
+    this.secureUrl = `https://127.0.0.1:${securePort}`;
+    return this;
+  }
+}
