@@ -6,7 +6,7 @@ import { table } from '../src/text/table.ts';
 import { builtWorkspace, checkedBuild, pipeline, run } from './commands.ts';
 import { ATTACHMENT, commentsOf, docketId, inScratchFolder, type WorkspaceShape } from './workspace.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 21;
 const DOCKETS = 10;
 const SMALL_COMMENTS = 1000;
 
@@ -32,13 +32,17 @@ function prepareNinja(folder: string, shape: WorkspaceShape): Timed {
   };
 }
 
-/** The contenders take turns, so that a change in the machine's load falls on all of them. */
+/** The contenders take turns, also at going first, so that a change in the machine's load falls on all of them. */
 function medians(contenders: readonly Timed[]): number[] {
   for (const warmUp of contenders) warmUp();
-  const rounds = Array.from({ length: ROUNDS }, () => contenders.map((timed) => timed()));
-  return contenders.map(
-    (_, index) => rounds.map((round) => round[index]!).toSorted((a, b) => a - b)[ROUNDS >> 1]!,
-  );
+  const times = contenders.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const turn of contenders.keys()) {
+      const index = (round + turn) % contenders.length;
+      times[index]!.push(contenders[index]!());
+    }
+  }
+  return times.map((seconds) => seconds.toSorted((a, b) => a - b)[ROUNDS >> 1]!);
 }
 
 function sealDockets(folder: string, from: number, to: number): void {
