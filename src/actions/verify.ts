@@ -9,6 +9,7 @@ import { WorkspaceLock } from '../lock/workspace-lock.ts';
 import { selectHeld } from '../sources/targets.ts';
 import { StoredRows } from '../stores/read-back.ts';
 import { checkVectors } from '../vectors/check.ts';
+import { checkCollection } from '../verify/check-collection.ts';
 import { checkDocket } from '../verify/check-docket.ts';
 import type { Problem } from '../verify/problem.ts';
 import { rebuildDocket, type Rebuilding } from '../verify/rebuild.ts';
@@ -71,17 +72,17 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
         if (!problems.has(place)) problems.set(place, problem);
       }
     };
+    const checking = { layout, session, rows, lock };
     try {
       for (const docket of selection) {
-        note(
-          docket.id,
-          await checkDocket({ layout, session, rows, lock }, docket, progress('checking', docket.id)),
-        );
+        note(docket.id, await checkDocket(checking, docket, progress('checking', docket.id)));
         note(docket.id, await checkVectors(session, docket));
         const onProgress = progress('rebuilding', docket.id);
         if (rebuild)
           note(docket.id, await rebuildInScratch({ context, session, signal, onProgress }, docket));
       }
+      for (const tree of session.collections.treesFor(selection, targets.length === 0))
+        note(tree, await checkCollection(checking, tree, progress('checking', tree)));
     } finally {
       await rows.close();
     }

@@ -4,27 +4,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fastHash } from '../../cache/hashes.ts';
-import { findStep, hasOwnValue, type NodeRecord } from '../../graph/records.ts';
-import { encodeValue } from '../../graph/values.ts';
-import type { Session } from '../engine/session.ts';
-import type { WorkspaceLock } from '../lock/workspace-lock.ts';
+import type { NodeRecord } from '../../graph/records.ts';
 import { commentFingerprint } from '../seals/fingerprint.ts';
 import { type CommentSources, fingerprintOf, hashComment } from '../seals/manifest.ts';
-import type { StoredRows } from '../stores/read-back.ts';
 import { roleInCommentFolder } from '../workspace/file-roles.ts';
-import { COMMENT_FILE, type Layout } from '../workspace/layout.ts';
+import { COMMENT_FILE } from '../workspace/layout.ts';
 import { commentFoldersIn, derivedFilesIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
+import { type Checking, checkRows } from './check-rows.ts';
 import { checkSealFiles } from './check-seal-files.ts';
 import { compareDigests } from './compare.ts';
 import { type Problem, worded } from './problem.ts';
-
-export interface Checking {
-  readonly layout: Layout;
-  readonly session: Session;
-  readonly rows: StoredRows;
-  readonly lock: WorkspaceLock;
-}
 
 const NO_FILES: CommentSources = { record: '', files: new Map() };
 
@@ -73,26 +63,24 @@ function checkAgainstLog(
 }
 
 async function checkDerived(
-  { layout, session, rows }: Checking,
+  checking: Checking,
   docket: string,
   comment: string,
   record: NodeRecord | undefined,
 ): Promise<Problem[]> {
-  const folder = layout.commentFolder(docket, comment);
+  const folder = checking.layout.commentFolder(docket, comment);
   const expected = new Map(record?.steps.flatMap((step) => step.outputs ?? []));
   const paths = new Set([...derivedFilesIn(folder, comment ? 'comment' : 'docket'), ...expected.keys()]);
   const found = new Map<string, string>();
   for (const path of paths)
     if (existsSync(join(folder, path))) found.set(path, fastHash(readFileSync(join(folder, path))));
 
-  for (const [store, value] of Object.entries(await rows.of({ tree: docket, branch: comment }))) {
-    const step = findStep(record, session.rules.ordered.find((rule) => rule.store === store)!.name);
-    if (step && hasOwnValue(step)) expected.set(`${store}.sqlite`, step.digest);
-    if (value) found.set(`${store}.sqlite`, fastHash(encodeValue(value)));
-  }
   const id = comment || docket;
   const unfinished = [...(record?.failed ?? []), ...(record?.undone ?? [])];
-  const problems = worded(compareDigests(id, found, expected), 'since it was built');
+  const problems = [
+    ...(await checkRows(checking, { tree: docket, branch: comment }, record)),
+    ...worded(compareDigests(id, found, expected), 'since it was built'),
+  ];
   return unfinished.length === 0
     ? problems
     : [...problems, { id, file: null, problem: `not fully built: ${unfinished.join(', ')} did not finish` }];

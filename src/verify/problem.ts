@@ -3,7 +3,7 @@
 import type { Difference } from './compare.ts';
 
 export interface Problem {
-  /** The comment, or the docket for its own files. */
+  /** The comment, the docket for its own files, or a document after the name of its tree. */
   readonly id: string;
   /** In that folder; or a database, for its rows. Null when it is about the whole comment or docket. */
   readonly file: string | null;

@@ -1,5 +1,6 @@
 import { cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { defineRule } from '../../../rules/define.ts';
@@ -17,6 +18,21 @@ function withPapers(files: Record<string, string | Uint8Array>) {
   for (const [name, content] of Object.entries(files)) library.write(`papers/${name}`, content);
   return library;
 }
+
+test('verify names a document whose rows were altered, and a forced build mends it', async () => {
+  const library = withPapers({ 'notes.md': 'Clinics closed', 'other.md': 'Clinics merged' });
+  await library.steps();
+  const workspace = await library.open();
+  assert.equal((await workspace.verify()).problems, []);
+  new Database(library.path('data/index.sqlite'))
+    .exec(`UPDATE details SET json = replace(json, 'notes', 'minutes')`)
+    .close();
+  assert.equal((await workspace.verify()).problems, [
+    { id: 'corpus/folder/papers/notes.md', file: 'index.sqlite', problem: 'altered since it was built' },
+  ]);
+  await workspace.build({ force: true });
+  assert.equal((await workspace.verify()).problems, []);
+});
 
 test("a folder is only read, each change costs its own steps, and users' rules pass it by", async () => {
   const library = withPapers({
