@@ -3,7 +3,7 @@
 import type Database from 'better-sqlite3';
 import { type Migrations, openForReading, openForWriting, type Sqlite } from './sqlite.ts';
 
-const MIGRATIONS: Migrations = [
+export const CACHE_MIGRATIONS: Migrations = [
   `CREATE TABLE folders (tree TEXT, branch TEXT, files TEXT NOT NULL, PRIMARY KEY (tree, branch));
    CREATE TABLE listings (tree TEXT PRIMARY KEY, stat TEXT, loose_files TEXT NOT NULL);
    CREATE TABLE shards (
@@ -50,16 +50,16 @@ export class CacheDatabase {
   }
 
   static openForWriting(path: string): CacheDatabase {
-    return new CacheDatabase(openForWriting(path, MIGRATIONS), true);
+    return new CacheDatabase(openForWriting(path, CACHE_MIGRATIONS), true);
   }
 
   /** With no file, the cache is an empty one. */
   static openForReading(path: string): CacheDatabase {
-    return new CacheDatabase(openForReading(path, MIGRATIONS) ?? CacheDatabase.empty().sqlite, false);
+    return new CacheDatabase(openForReading(path, CACHE_MIGRATIONS) ?? CacheDatabase.empty().sqlite, false);
   }
 
   static empty(): CacheDatabase {
-    return new CacheDatabase(openForWriting(':memory:', MIGRATIONS), false);
+    return new CacheDatabase(openForWriting(':memory:', CACHE_MIGRATIONS), false);
   }
 
   #prepare(sql: string): Database.Statement {

@@ -26,6 +26,20 @@ export function isCorruption(error: unknown): boolean {
   return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
 }
 
+/** Reads the whole file. One that is absent is not damaged. */
+export function isDamaged(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const database = new Database(path);
+  try {
+    return database.pragma('quick_check(1)', { simple: true }) !== 'ok';
+  } catch (error) {
+    if (isCorruption(error)) return true;
+    throw error;
+  } finally {
+    database.close();
+  }
+}
+
 export function deleteDatabase(path: string): void {
   for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(path + suffix, { force: true });
 }
@@ -70,6 +84,15 @@ export function openForReading(path: string, migrations: Migrations): Sqlite | u
     database.close();
     return undefined;
   });
+}
+
+/** For whoever is about to delete the file, which may be absent or damaged. */
+export function refuseNewerFormat(path: string, migrations: Migrations): void {
+  try {
+    openForReading(path, migrations)?.close();
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+  }
 }
 
 /** Rewrites the file from its live rows. `secure_delete` is not enough: moved cells leave copies. */

@@ -1,8 +1,9 @@
 // One writer at a time. The lock is SQLite's, which the system releases when its process dies.
 
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
+import { isCorruption } from './sqlite.ts';
 
 const RETRY_MS = 100;
 
@@ -22,7 +23,10 @@ function tryToLock(database: Database.Database): boolean {
     return true;
   } catch (error) {
     if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return false;
-    throw error;
+    if (!isCorruption(error)) throw error;
+    // The file is meant to be empty. Deleting it could leave two writers each with a file of its own.
+    truncateSync(database.name);
+    return false;
   }
 }
 

@@ -3,9 +3,12 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { deleteDatabase } from '../../cache/sqlite.ts';
-import { groupsFile, openGroupsForReading } from '../groups/schema.ts';
+import { CACHE_MIGRATIONS } from '../../cache/database.ts';
+import { deleteDatabase, refuseNewerFormat } from '../../cache/sqlite.ts';
+import { GROUPS_MIGRATIONS, groupsFile } from '../groups/schema.ts';
+import { LEDGER_MIGRATIONS, ledgerFile } from '../sources/store/ledger.ts';
 import { BibStore } from '../stores/bib/bib-store.ts';
+import { refuseDamagedBib } from '../stores/bib/open.ts';
 import { deleteIndex, type IndexPlace, openIndexForReading } from '../stores/index/open.ts';
 import { deleteVectors } from '../vectors/open.ts';
 import type { Context } from '../workspace/context.ts';
@@ -29,11 +32,15 @@ function removeDerivedFiles(folder: string, kind: 'docket' | 'comment'): number 
 
 async function cleanDatabases(place: IndexPlace): Promise<void> {
   const { layout } = place;
-  // Opened first, so that one from a later release is refused before anything is deleted.
+  // First, so that nothing is deleted if a database is from a later release.
   await (await openIndexForReading(place))?.close();
-  openGroupsForReading(layout)?.close();
+  refuseNewerFormat(groupsFile(layout), GROUPS_MIGRATIONS);
+  refuseNewerFormat(layout.buildCache, CACHE_MIGRATIONS);
+  refuseNewerFormat(ledgerFile(layout), LEDGER_MIGRATIONS);
+  refuseDamagedBib(layout);
   const bib = existsSync(layout.bib) ? BibStore.openForWriting(layout) : undefined;
   try {
+    await deleteVectors(place);
     bib?.clean();
   } finally {
     bib?.close();
@@ -49,7 +56,6 @@ export async function clean(
 ): Promise<CleanResult> {
   if (!existsSync(layout.data)) return { files: 0 };
   return exclusively(layout, 'clean', options, async () => {
-    await deleteVectors({ layout, environment });
     await cleanDatabases({ layout, environment });
     let files = 0;
     for (const docket of docketFoldersIn(layout)) {

@@ -6,7 +6,7 @@ import { ruleSetOf } from '../engine/rule-list.ts';
 import { writing, type WritingSession } from '../engine/session.ts';
 import { PipelineError, usageError } from '../errors.ts';
 import { WorkspaceLock } from '../lock/workspace-lock.ts';
-import { manifestPath } from '../seals/manifest.ts';
+import { manifestPath, refuseNewerManifest } from '../seals/manifest.ts';
 import { sealDocket } from '../seals/seal-docket.ts';
 import { readSeal, type Seal, sealPath } from '../seals/seal-file.ts';
 import { canonicalId } from '../sources/names.ts';
@@ -94,6 +94,7 @@ export async function unseal(
       // A damaged seal can be removed, but not one from a later release.
       if (!isBadSourceFile(error)) throw error;
     }
+    refuseNewerManifest(layout, id);
     const changed = existsSync(sealPath(layout, id)) || lock.foreignSeal(id, undefined) !== undefined;
     log.atomically(() => log.saveFrozen(id, undefined));
     for (const path of [sealPath(layout, id), manifestPath(layout, id)]) rmSync(path, { force: true });

@@ -69,6 +69,8 @@ export interface Status {
   readonly collections?: readonly CollectionStatus[];
   /** Dockets that have no row, because their `docket.json` or `seal.json` cannot be read. */
   readonly failures?: readonly Failure[];
+  /** Then every file counts as unread and every step as stale, until a build has made the cache again. */
+  readonly cacheIsDamaged?: true;
 }
 
 interface Sources {
@@ -149,6 +151,7 @@ export async function status(
       dockets,
       ...(collections.length > 0 && { collections }),
       ...(failures.length > 0 && { failures }),
+      ...(session.cacheIsDamaged && { cacheIsDamaged: true }),
     };
   });
 }

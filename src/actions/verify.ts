@@ -10,6 +10,7 @@ import { selectHeld } from '../sources/targets.ts';
 import { StoredRows } from '../stores/read-back.ts';
 import { checkVectors } from '../vectors/check.ts';
 import { checkCollection } from '../verify/check-collection.ts';
+import { checkDatabases } from '../verify/check-databases.ts';
 import { checkDocket } from '../verify/check-docket.ts';
 import type { Problem } from '../verify/problem.ts';
 import { rebuildDocket, type Rebuilding } from '../verify/rebuild.ts';
@@ -55,6 +56,9 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
   const { layout } = context;
   const lock = await WorkspaceLock.read(layout);
   const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
+  const dockets = selection.map(({ id }) => id);
+  const damaged = checkDatabases(layout);
+  if (damaged.length > 0) return { ok: false, dockets, problems: damaged };
   const progress =
     (stage: VerifyProgress['stage'], docket: string) =>
     (done: number, total: number): void => {
@@ -86,10 +90,6 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
     } finally {
       await rows.close();
     }
-    return {
-      ok: problems.size === 0,
-      dockets: selection.map(({ id }) => id),
-      problems: [...problems.values()],
-    };
+    return { ok: problems.size === 0, dockets, problems: [...problems.values()] };
   });
 }

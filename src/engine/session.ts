@@ -2,7 +2,6 @@
 
 import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { BuildLog } from '../../cache/build-log.ts';
 import { CacheDatabase } from '../../cache/database.ts';
 import { fastHash, sha256 } from '../../cache/hashes.ts';
@@ -20,13 +19,13 @@ import { ProcessPool } from '../executor/pool.ts';
 import { GroupsStore } from '../groups/groups-store.ts';
 import { packageFile } from '../package-files.ts';
 import { BibStore } from '../stores/bib/bib-store.ts';
+import { warnIfBibIsLost } from '../stores/bib/open.ts';
 import { DamagedFile } from '../stores/derived-file.ts';
 import { openIndexForReading, openIndexForWriting } from '../stores/index/open.ts';
 import { openVectorsForReading, openVectorsForWriting } from '../vectors/open.ts';
 import type { VectorStore } from '../vectors/vector-store.ts';
 import type { Context } from '../workspace/context.ts';
 import { isIgnoredInDocketFolder } from '../workspace/file-roles.ts';
-import type { Layout } from '../workspace/layout.ts';
 import { systemClock } from './clock.ts';
 import { WorkspaceForest } from './forest.ts';
 
@@ -38,13 +37,16 @@ export interface Session extends Engine {
   readonly vectors?: VectorStore;
 }
 
+export interface ReadingSession extends Session {
+  /** An empty cache stands in for it, so nothing looks built. */
+  readonly cacheIsDamaged: boolean;
+}
+
 export interface WritingSession extends Session {
   readonly bib: BibStore;
 }
 
 type Defer = (close: () => void | Promise<void>) => void;
-
-const cacheFile = (layout: Layout): string => join(layout.cache, 'build.sqlite');
 
 /** Stands in for a database that does not exist, for a command that may not create it. */
 const ABSENT_STORE: Store = {
@@ -109,12 +111,14 @@ function assemble(
 export function reading<T>(
   context: Context,
   rules: RuleSet,
-  work: (session: Session) => Promise<T>,
+  work: (session: ReadingSession) => Promise<T>,
 ): Promise<T> {
   const { layout } = context;
-  const attempt = (openCache: () => CacheDatabase): Promise<T> =>
+  const attempt = (cacheIsDamaged: boolean): Promise<T> =>
     closingAfter(async (defer) => {
-      const database = openCache();
+      const database = cacheIsDamaged
+        ? CacheDatabase.empty()
+        : CacheDatabase.openForReading(layout.buildCache);
       defer(() => database.close());
       const bib = BibStore.openForReading(layout);
       defer(() => bib?.close());
@@ -131,11 +135,11 @@ export function reading<T>(
         ...(context.config.embed && { [VECTOR_STORE]: vectors ?? ABSENT_STORE }),
       };
       const session = assemble(context, rules, { database, stores, jobs: availableParallelism() }, defer);
-      return work({ ...session, vectors });
+      return work({ ...session, vectors, cacheIsDamaged });
     });
-  return attempt(() => CacheDatabase.openForReading(cacheFile(layout))).catch((error: unknown) => {
+  return attempt(false).catch((error: unknown) => {
     if (!isCorruption(error)) throw error;
-    return attempt(() => CacheDatabase.empty());
+    return attempt(true);
   });
 }
 
@@ -151,8 +155,10 @@ export function writing<T>(
     closingAfter(async (defer) => {
       mkdirSync(layout.comments, { recursive: true });
       mkdirSync(layout.cache, { recursive: true });
-      const database = CacheDatabase.openForWriting(cacheFile(layout));
+      const database = CacheDatabase.openForWriting(layout.buildCache);
       defer(() => database.close());
+      const hadBib = new BuildLog(database, new ShardTable(database)).stamp('bib') !== undefined;
+      if (hadBib) warnIfBibIsLost(layout, warn);
       const bib = BibStore.openForWriting(layout);
       defer(() => bib.close());
       const index = await openIndexForWriting(context, warn);
@@ -166,7 +172,7 @@ export function writing<T>(
     });
   const dropped = new Set<string>();
   const recover = (error: unknown): Promise<T> => {
-    const damage = isCorruption(error) ? new DamagedFile(cacheFile(layout)) : error;
+    const damage = isCorruption(error) ? new DamagedFile(layout.buildCache) : error;
     if (!(damage instanceof DamagedFile) || dropped.has(damage.path)) throw damage;
     dropped.add(damage.path);
     damage.discard(warn);

@@ -73,7 +73,17 @@ export const digestOf = (manifest: Manifest): string =>
 export const docketDigest = (layout: Layout, docket: string): string =>
   recordDigest(readDocketFile(layout, docket).record);
 
+/** A damaged manifest can be replaced or removed, but not one from a later release. */
+export function refuseNewerManifest(layout: Layout, docket: string): void {
+  try {
+    readManifest(layout, docket);
+  } catch (error) {
+    if (!isBadSourceFile(error)) throw error;
+  }
+}
+
 export function writeManifest(layout: Layout, docket: string, manifest: Manifest): void {
+  refuseNewerManifest(layout, docket);
   const entries = [...manifest].flatMap(([id, { record, files }]): Entry[] =>
     files.size === 0
       ? [{ path: `${id}/` }]

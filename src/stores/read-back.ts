@@ -36,8 +36,7 @@ function bibRowsOf(db: Connection, { tree, branch }: BranchRef): BibRows | undef
   };
 }
 
-/** A damaged index counts as absent. */
-function unlessDamaged(error: unknown): undefined {
+function absentIfDamaged(error: unknown): undefined {
   if (error instanceof DamagedFile) return undefined;
   throw error;
 }
@@ -53,7 +52,7 @@ export class StoredRows {
     try {
       rows.#bib = openBibForReading(place.layout);
       rows.#groups = GroupsStore.openForReading(place.layout);
-      rows.#index = await openIndexSource(place).catch(unlessDamaged);
+      rows.#index = await openIndexSource(place).catch(absentIfDamaged);
       return rows;
     } catch (error) {
       await rows.close();

@@ -14,15 +14,15 @@ import type { VectorStore } from './vector-store.ts';
 
 export const VECTORS_FILE = 'vectors.sqlite';
 
-const fileOf = (layout: Layout): string => join(layout.data, VECTORS_FILE);
+export const vectorsFile = (layout: Layout): string => join(layout.data, VECTORS_FILE);
 
 const postgresVectors = async (): Promise<typeof PostgresVectors> =>
   (await import('./postgres-store.ts')).PostgresVectors;
 
 function deleteFile(layout: Layout): void {
   // Opened first, so that one from a later release is refused.
-  SqliteVectors.openForReading(fileOf(layout))?.close();
-  deleteDatabase(fileOf(layout));
+  SqliteVectors.openForReading(vectorsFile(layout))?.close();
+  deleteDatabase(vectorsFile(layout));
 }
 
 export async function openVectorsForReading({
@@ -30,7 +30,7 @@ export async function openVectorsForReading({
   environment,
 }: Context): Promise<VectorStore | undefined> {
   const url = postgresUrlOf(environment);
-  if (!url) return SqliteVectors.openForReading(fileOf(layout));
+  if (!url) return SqliteVectors.openForReading(vectorsFile(layout));
   return (await postgresVectors()).openExisting(url, workspaceIdOf(layout));
 }
 
@@ -42,8 +42,8 @@ export async function openVectorsForWriting(
   const { layout, environment, config } = context;
   if (!config.embed) return deleteVectors(context).then(() => undefined);
   const url = postgresUrlOf(environment);
-  if (!url) return SqliteVectors.openForWriting(fileOf(layout), notice);
-  if (existsSync(fileOf(layout))) deleteFile(layout);
+  if (!url) return SqliteVectors.openForWriting(vectorsFile(layout), notice);
+  if (existsSync(vectorsFile(layout))) deleteFile(layout);
   return (await postgresVectors()).openForWriting(url, claimWorkspaceId(layout), {
     index: config.embed.index,
     notice,
@@ -55,7 +55,7 @@ export async function deleteVectors({
   layout,
   environment,
 }: Pick<Context, 'layout' | 'environment'>): Promise<void> {
-  if (existsSync(fileOf(layout))) deleteFile(layout);
+  if (existsSync(vectorsFile(layout))) deleteFile(layout);
   const url = postgresUrlOf(environment);
   const store = url ? await (await postgresVectors()).openExisting(url, workspaceIdOf(layout)) : undefined;
   try {

@@ -10,5 +10,8 @@ export interface Problem {
   readonly problem: string;
 }
 
+/** The `problem` of a database whose pages SQLite finds fault with. Its `id` is `data`. */
+export const DAMAGED = 'damaged';
+
 export const worded = (differences: Iterable<Difference>, ending: string): Problem[] =>
   Array.from(differences, ({ id, file, difference }) => ({ id, file, problem: `${difference} ${ending}` }));

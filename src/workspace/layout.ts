@@ -16,6 +16,7 @@ export class Layout {
   readonly rules: string;
   readonly withdrawn: string;
   readonly cache: string;
+  readonly buildCache: string;
   readonly bib: string;
   readonly index: string;
 
@@ -26,6 +27,7 @@ export class Layout {
     this.rules = join(this.data, 'rules');
     this.withdrawn = join(this.data, 'withdrawn');
     this.cache = join(this.data, 'cache');
+    this.buildCache = join(this.cache, 'build.sqlite');
     this.bib = join(this.data, 'bib.sqlite');
     this.index = join(this.data, 'index.sqlite');
   }

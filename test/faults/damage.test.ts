@@ -1,6 +1,6 @@
 // Overwrites pages of the databases, as a failing disk or a careless sync does.
 
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { test } from 'uvu';
@@ -93,6 +93,47 @@ test('a damaged bib.sqlite is never replaced, and the error says how to go on', 
     assert.equal([code, /is damaged.*\nRestore it from a backup/.test(stderr)], [1, true], stderr);
     assert.ok(readFileSync(rig.path('data/bib.sqlite')).equals(bytes), `${command[0]} changed it`);
   }
+});
+
+const SELDOM_READ = { ...TABLE_IN_USE, 'index.sqlite': 'words_data', 'bib.sqlite': 'notes' };
+
+test('verify names a database that is damaged where no row is read from', async () => {
+  for (const [file, table] of Object.entries(SELDOM_READ)) {
+    const rig = editedCopy();
+    damage(rig.path('data', file), firstPageOf(rig.path('data', file), table));
+    assert.equal((await (await rig.library()).verify()).problems, [{ id: 'data', file, problem: 'damaged' }]);
+  }
+});
+
+test('clean leaves a bibliography alone that is damaged deep inside, and verify says to restore it', async () => {
+  const rig = editedCopy();
+  const bytes = damage(rig.path('data/bib.sqlite'), firstPageOf(rig.path('data/bib.sqlite'), 'collections'));
+  assert.match((await rig.pipeline('clean')).stderr, 'is damaged');
+  const { code, stdout } = await rig.pipeline('verify');
+  assert.equal([code, /bib.sqlite: damaged\n.*from a backup/.test(stdout)], [4, true], stdout);
+  assert.ok(readFileSync(rig.path('data/bib.sqlite')).equals(bytes));
+});
+
+test('a bibliography that is gone or emptied is made again with one warning', async () => {
+  for (const lose of [rmSync, truncateSync]) {
+    const rig = editedCopy();
+    lose(rig.path('data/bib.sqlite'));
+    assert.match((await buildIn(rig)).join(), /bib.sqlite is gone or empty.*from a backup/);
+    assert.equal(await buildIn(rig), []);
+  }
+});
+
+test('status says when the cache is damaged', async () => {
+  const rig = editedCopy();
+  assert.is((await rig.pipeline('status')).stderr, '');
+  damage(rig.path('data/cache/build.sqlite'), 0);
+  assert.match((await rig.pipeline('status')).stderr, 'The cache is damaged');
+});
+
+test("garbage in the writer's lock stops no build", async () => {
+  const rig = editedCopy();
+  rig.write('data/.lock', Buffer.alloc(PAGE_BYTES, 0xa5));
+  assert.equal(await buildIn(rig), []);
 });
 
 test.run();

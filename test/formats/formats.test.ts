@@ -10,6 +10,7 @@ import { filesUnder } from '../support/raw-bytes.ts';
 import { commentId, DOCKET, Rig } from '../support/rig.ts';
 
 const WORKSPACES = join(import.meta.dirname, 'workspaces');
+const SEALED = 'ABC-2020-0002';
 const releases = readdirSync(WORKSPACES).toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
 function copyOf(release: string) {
@@ -19,7 +20,7 @@ function copyOf(release: string) {
 }
 
 const isSource = (path: string) =>
-  /^data.(comments|withdrawn|rules)/.test(path) && !/\.md$|length\.txt$/.test(path);
+  /^data.(comments|withdrawn|rules)/.test(path) && !/\.md$|[/\\]out[/\\]/.test(path);
 const sourcesIn = (rig: Rig) =>
   filesUnder(rig.root)
     .filter(isSource)
@@ -87,6 +88,9 @@ test('every stored format has a version, and a later one is refused untouched', 
       .then(async (built) => JSON.stringify([built, await workspace.verify()]))
       .catch(String);
     assert.match(said, /format version 999/, `${path} was not refused: ${said}`);
+    await workspace.seal(SEALED).catch(String);
+    await workspace.unseal(SEALED).catch(String);
+    if (!/cache.*json$/.test(path)) await workspace.clean().catch(String);
     assert.ok(readFileSync(rig.path(path)).equals(bytes), `${path} was changed`);
   }
 });

@@ -120,8 +120,12 @@ export const statusCommand: CommandSpec<Flags> = {
     ['status CMS-2026-2377 --gaps', 'every file of a docket that is not fully read'],
     ['status --since 2026-08-01', 'what is new since the first of August'],
   ],
-  async run({ args, flags, workspace }) {
+  async run({ args, flags, workspace, terminal }) {
     const status = await (await workspace()).status({ ...flags, targets: args });
+    if (status.cacheIsDamaged)
+      terminal.notice(
+        'The cache is damaged, so every file counts as unread. "pipeline build" makes it again.',
+      );
     const message = status.failures?.map((failure) => failure.message).join('\n');
     const error =
       message === undefined ? undefined : { code: 'bad-source-file', message, exitCode: EXIT.failed };

@@ -4,6 +4,7 @@ import type { Verification } from '../../actions/verify.ts';
 import { EXIT } from '../../errors.ts';
 import { counted } from '../../text/figures.ts';
 import { oneLine } from '../../text/safe-text.ts';
+import { DAMAGED } from '../../verify/problem.ts';
 import { type CommandSpec, flag } from '../command.ts';
 
 function describeVerification({ ok, dockets, problems }: Verification): string[] {
@@ -11,12 +12,20 @@ function describeVerification({ ok, dockets, problems }: Verification): string[]
     return [
       `Verified ${counted(dockets.length, 'docket')}: every source file, output and row is as it should be.`,
     ];
+  const remedy = problems.some(({ problem }) => problem === DAMAGED)
+    ? [
+        'Nothing else was checked. Restore a damaged bib.sqlite from a backup, since it holds your own work.',
+        'Delete any other damaged database, and run "pipeline build".',
+      ]
+    : [
+        `${counted(problems.length, 'problem')}. Restore sealed source files from a backup. Outputs and rows are made again by`,
+        '"pipeline build". A row that was edited by hand, or a sealed docket, takes "pipeline build --force --offline".',
+      ];
   return [
     ...problems.map(({ id, file, problem }) =>
       oneLine(`${id}${file === null ? '' : ` ${file}`}: ${problem}`),
     ),
-    `${counted(problems.length, 'problem')}. Restore sealed source files from a backup. Outputs and rows are made again by`,
-    '"pipeline build". A row that was edited by hand, or a sealed docket, takes "pipeline build --force --offline".',
+    ...remedy,
   ];
 }
 

@@ -7,7 +7,7 @@ import { deleteDatabase, isCorruption, openForWriting, type Sqlite } from '../..
 import type { Layout } from '../../workspace/layout.ts';
 import { shareEventLoop } from '../lanes.ts';
 
-const MIGRATIONS = [
+export const LEDGER_MIGRATIONS = [
   `CREATE TABLE comments (
      docket TEXT NOT NULL, id TEXT NOT NULL,
      seen TEXT NOT NULL DEFAULT '', stamps TEXT, wanted INTEGER NOT NULL DEFAULT 0,
@@ -70,14 +70,16 @@ export interface ListedRow {
 
 export const seenToken = ({ name, version }: ListedObject): string => `${name} ${version}`;
 
+export const ledgerFile = (layout: Layout): string => join(layout.cache, 'sources', 'seen.sqlite');
+
 function openDisposable(path: string): Sqlite {
   mkdirSync(dirname(path), { recursive: true });
   try {
-    return openForWriting(path, MIGRATIONS);
+    return openForWriting(path, LEDGER_MIGRATIONS);
   } catch (error) {
     if (!isCorruption(error)) throw error;
     deleteDatabase(path);
-    return openForWriting(path, MIGRATIONS);
+    return openForWriting(path, LEDGER_MIGRATIONS);
   }
 }
 
@@ -90,7 +92,7 @@ export class Ledger {
 
   constructor(layout: Layout, signal: AbortSignal) {
     this.#signal = signal;
-    this.#path = join(layout.cache, 'sources', 'seen.sqlite');
+    this.#path = ledgerFile(layout);
     this.#database = openDisposable(this.#path);
     this.#database.exec(`${LISTING}; BEGIN`);
   }

@@ -1,8 +1,8 @@
 // Opens bib.sqlite. It holds users' own work, so a file that cannot be used is never replaced.
 
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { isCorruption, openForReading, openForWriting } from '../../../cache/sqlite.ts';
+import { isCorruption, isDamaged, openForReading, openForWriting } from '../../../cache/sqlite.ts';
 import { PipelineError } from '../../errors.ts';
 import type { Layout } from '../../workspace/layout.ts';
 import { BIB_MIGRATIONS } from './schema.ts';
@@ -38,6 +38,19 @@ function refuseForeignFile(layout: Layout): void {
   } finally {
     database.close();
   }
+}
+
+/** For work that rewrites the whole file. Other work finds damage only in the pages that it needs. */
+export function refuseDamagedBib(layout: Layout): void {
+  if (usingBib(layout, () => isDamaged(layout.bib))) throw unusableError(layout, 'is damaged');
+}
+
+/** For a workspace that is known to have had one. */
+export function warnIfBibIsLost(layout: Layout, warn: (message: string) => void): void {
+  if (statSync(layout.bib, { throwIfNoEntry: false })?.size) return;
+  warn(
+    `${layout.bib} is gone or empty, so it is being made again. If it held your own items, tags or notes, restore it from a backup.`,
+  );
 }
 
 export function openBibForWriting(layout: Layout): Connection {
