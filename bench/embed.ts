@@ -9,7 +9,7 @@ import Database from 'better-sqlite3';
 import { load as loadSqliteVec } from 'sqlite-vec';
 import { encodeVector, vectorBytes } from '../rules/embed/vector-bytes.ts';
 import { packageFile } from '../src/package-files.ts';
-import { SqliteVectors } from '../src/vectors/sqlite-store.ts';
+import { SqliteVectors } from '../src/stores/vectors/sqlite-store.ts';
 import { FakeEmbedder } from '../test/fakes/embedder.ts';
 import { generateWorkspace, inScratchFolder, NO_SOURCES } from './workspace.ts';
 

@@ -4,8 +4,8 @@ import { NameSet } from '../../cache/name-set.ts';
 import type { BuildEvent as EngineEvent } from '../../graph/events.ts';
 import type { BuiltCollection } from '../collections/status.ts';
 import { isDocketTree } from '../collections/trees.ts';
+import { brokenSealAt, type Failure, failureOf } from '../host/failures.ts';
 import type { CommentChange, PullEvent, RequestCounts } from '../sources/contract.ts';
-import { brokenSealAt, type Failure, failureOf } from '../engine/failures.ts';
 
 // A rule that throws on every comment must not fill memory or the screen. `rules` has the full counts.
 const MOST_FAILURES_KEPT = 100;

@@ -9,16 +9,16 @@ import { isDocketTree } from '../collections/trees.ts';
 import type { Distribution } from '../distribute/distribution.ts';
 import { eraseWithdrawnFromSharedStore } from '../distribute/withdrawals.ts';
 import { embedderFor } from '../embedding/embedder.ts';
-import { countGaps } from '../engine/gaps.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { writing, type WritingSession } from '../engine/session.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { countGaps } from '../host/gaps.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { writing, type WritingSession } from '../host/session.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import { checkCount } from '../option-checks.ts';
 import { noticeOfRowsLeftBehind } from '../postgres/left-behind.ts';
 import { type Built, reviewSeal } from '../seals/after-build.ts';
 import { readSeal } from '../seals/seal-file.ts';
 import { syncDocketRow } from '../stores/bib/docket-row.ts';
-import { dropOutdatedVectors } from '../vectors/open.ts';
+import { dropOutdatedVectors } from '../stores/vectors/open.ts';
 import type { Context } from '../workspace/context.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';
 import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
@@ -68,7 +68,7 @@ async function finishDocket(
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
   const { context, session, report, signal, jobs, distribution } = run;
   const { layout } = context;
-  const lock = await WorkspaceLock.read(layout);
+  const lock = await Lockfile.read(layout);
   lock.awaitAbsent(session.log.trees());
 
   const pulled = await pullSources({ ...run, awaited: [...lock.awaited] }, options);

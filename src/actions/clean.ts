@@ -10,7 +10,7 @@ import { LEDGER_MIGRATIONS, ledgerFile } from '../sources/store/ledger.ts';
 import { BibStore } from '../stores/bib/bib-store.ts';
 import { refuseDamagedBib } from '../stores/bib/open.ts';
 import { deleteIndex, type IndexPlace, openIndexForReading } from '../stores/index/open.ts';
-import { deleteVectors } from '../vectors/open.ts';
+import { deleteVectors } from '../stores/vectors/open.ts';
 import type { Context } from '../workspace/context.ts';
 import { exclusively, type WriterOptions } from '../workspace/exclusively.ts';
 import { OUT_FOLDER } from '../workspace/layout.ts';

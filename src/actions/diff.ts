@@ -1,12 +1,12 @@
 // What a change of config, rules or lock does to the graph. It needs no data, key or network.
 
 import { isDeepStrictEqual } from 'node:util';
-import type { RuleSet } from '../../graph/rule-set.ts';
 import type { Rule } from '../../graph/rule.ts';
+import type { RuleSet } from '../../graph/rule-set.ts';
 import { baseSide, type Side, sideOf } from '../diff/side.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { isSameSeal, type LockedDocket } from '../lock/lock-file.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { isSameSeal, type LockedDocket } from '../lockfile/format.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import type { Context } from '../workspace/context.ts';
 import type { Notice } from '../workspace/exclusively.ts';
 
@@ -108,7 +108,7 @@ export async function diff(
   { layout, config }: Context,
   { base = 'HEAD', onEvent }: DiffOptions = {},
 ): Promise<Diff> {
-  const head = sideOf(config, (await WorkspaceLock.read(layout)).asRead);
+  const head = sideOf(config, (await Lockfile.read(layout)).asRead);
   const before = await baseSide(layout.root, base, (message) => onEvent?.({ kind: 'notice', message }));
   const [dockets, rules] = [docketChanges(before, head), ruleChanges(before, head, ruleSetOf(config))];
   const discovers = !isDeepStrictEqual(before.discover ?? head.discover, head.discover);

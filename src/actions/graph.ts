@@ -8,8 +8,8 @@ import type { RuleSet } from '../../graph/rule-set.ts';
 import { isStep, type Step } from '../../graph/steps.ts';
 import type { BranchRef } from '../../graph/store.ts';
 import { DOCUMENT_RULES } from '../collections/document-node.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { reading, type Session } from '../engine/session.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { reading, type Session } from '../host/session.ts';
 import { selectHeld } from '../sources/targets.ts';
 import type { Context } from '../workspace/context.ts';
 

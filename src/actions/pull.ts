@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { wholeDockets } from '../collections/collections.ts';
-import type { Session } from '../engine/session.ts';
 import { PipelineError } from '../errors.ts';
+import type { Session } from '../host/session.ts';
 import { sealPath } from '../seals/seal-file.ts';
 import type { PullRequest, PullResult } from '../sources/contract.ts';
 import { pullRules } from '../sources/federal-register/pull-rules.ts';

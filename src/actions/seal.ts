@@ -2,10 +2,10 @@
 
 import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { writing, type WritingSession } from '../engine/session.ts';
 import { PipelineError, usageError } from '../errors.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { writing, type WritingSession } from '../host/session.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import { manifestPath, refuseNewerManifest } from '../seals/manifest.ts';
 import { sealDocket } from '../seals/seal-docket.ts';
 import { readSeal, type Seal, sealPath } from '../seals/seal-file.ts';
@@ -49,14 +49,14 @@ function changingSeal(
   context: Context,
   command: string,
   options: WriterOptions,
-  change: (session: WritingSession, lock: WorkspaceLock) => Promise<SealResult>,
+  change: (session: WritingSession, lock: Lockfile) => Promise<SealResult>,
 ): Promise<SealResult> {
   const { layout } = context;
   const rules = ruleSetOf(context.config);
   const warn = (message: string): void => options.onEvent?.({ kind: 'notice', message });
   return exclusively(layout, command, options, () =>
     writing(context, rules, { jobs: availableParallelism(), warn }, async (session) => {
-      const lock = await WorkspaceLock.read(layout);
+      const lock = await Lockfile.read(layout);
       const result = await change(session, lock);
       const { id, seal: sealed } = result;
       if (existsSync(layout.docketFolder(id)))
@@ -84,7 +84,7 @@ export async function unseal(
   options: WriterOptions = {},
 ): Promise<SealResult> {
   const { layout } = context;
-  const { absent } = await WorkspaceLock.read(layout);
+  const { absent } = await Lockfile.read(layout);
   const onlyInLock = absent.find((locked) => canonicalId(locked) === canonicalId(parseTarget(target).name));
   const id = onlyInLock ?? oneDocket(context, target);
   return changingSeal(context, 'unseal', options, async ({ log }, lock) => {

@@ -2,13 +2,13 @@
 
 import { heldBack } from '../../graph/seals.ts';
 import { type CollectionStatus, collectionStatus } from '../collections/status.ts';
-import type { Failure } from '../engine/failures.ts';
-import { type ListedGap, withRemedy } from '../engine/gaps.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { reading, type Session } from '../engine/session.ts';
-import { type Counts, countsIn, UNREAD } from '../engine/summary.ts';
-import { survey } from '../engine/survey.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import type { Failure } from '../host/failures.ts';
+import { type ListedGap, withRemedy } from '../host/gaps.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { reading, type Session } from '../host/session.ts';
+import { type Counts, countsIn, UNREAD } from '../host/summary.ts';
+import { survey } from '../host/survey.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import { checkDay } from '../option-checks.ts';
 import { isQuiet } from '../seals/quiet.ts';
 import { readSeal, sealToken } from '../seals/seal-file.ts';
@@ -76,7 +76,7 @@ export interface Status {
 interface Sources {
   readonly context: Context;
   readonly session: Session;
-  readonly lock: WorkspaceLock;
+  readonly lock: Lockfile;
 }
 
 async function statusOf(
@@ -129,7 +129,7 @@ export async function status(
   { targets = [], gaps = false, since }: StatusOptions = {},
 ): Promise<Status> {
   checkDay('--since', since);
-  const lock = await WorkspaceLock.read(context.layout);
+  const lock = await Lockfile.read(context.layout);
   const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
   return reading(context, ruleSetOf(context.config), async (session) => {
     const dockets: DocketStatus[] = [];

@@ -3,15 +3,15 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { reading } from '../engine/session.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { reading } from '../host/session.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import { selectHeld } from '../sources/targets.ts';
 import { StoredRows } from '../stores/read-back.ts';
-import { checkVectors } from '../vectors/check.ts';
 import { checkCollection } from '../verify/check-collection.ts';
 import { checkDatabases } from '../verify/check-databases.ts';
 import { checkDocket } from '../verify/check-docket.ts';
+import { checkVectors } from '../verify/check-vectors.ts';
 import type { Problem } from '../verify/problem.ts';
 import { rebuildDocket, type Rebuilding } from '../verify/rebuild.ts';
 import type { Context } from '../workspace/context.ts';
@@ -54,7 +54,7 @@ async function rebuildInScratch(
 export async function verify(context: Context, options: VerifyOptions = {}): Promise<Verification> {
   const { targets = [], rebuild = false, signal = new AbortController().signal } = options;
   const { layout } = context;
-  const lock = await WorkspaceLock.read(layout);
+  const lock = await Lockfile.read(layout);
   const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
   const dockets = selection.map(({ id }) => id);
   const damaged = checkDatabases(layout);

@@ -2,7 +2,7 @@
 
 import { allGaps, type BuildEvent, type BuildResult, type BuiltDocket } from '../actions/build-report.ts';
 import { isDocketTree } from '../collections/trees.ts';
-import type { Failure } from '../engine/failures.ts';
+import type { Failure } from '../host/failures.ts';
 import { counted, duration, grouped } from '../text/figures.ts';
 import { oneLine } from '../text/safe-text.ts';
 import type { Terminal } from './terminal.ts';

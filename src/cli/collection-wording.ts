@@ -1,7 +1,7 @@
 // Words the state of the rules and the corpus.
 
 import type { CollectionStatus } from '../collections/status.ts';
-import type { ListedGap } from '../engine/gaps.ts';
+import type { ListedGap } from '../host/gaps.ts';
 import { oneLine } from '../text/safe-text.ts';
 import { table } from '../text/table.ts';
 import type { Line } from './terminal.ts';

@@ -1,8 +1,8 @@
 // What the rules and the corpus hold, and what search cannot see of them.
 
-import { countUnread, type ListedGap, withOwnRemedy } from '../engine/gaps.ts';
-import type { Session } from '../engine/session.ts';
-import { surveyTree } from '../engine/survey.ts';
+import { countUnread, type ListedGap, withOwnRemedy } from '../host/gaps.ts';
+import type { Session } from '../host/session.ts';
+import { surveyTree } from '../host/survey.ts';
 import { compareNames } from '../workspace/attachments.ts';
 import type { Gap, SelectedDocket } from '../workspace/selection.ts';
 import { wholeDockets } from './collections.ts';

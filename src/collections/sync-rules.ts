@@ -1,7 +1,7 @@
 // Gives each held rule its item and its paragraphs in bib.sqlite. It comes before the steps, which need the item's key.
 
 import type { DocketRecord } from '../../rules/record.ts';
-import type { WritingSession } from '../engine/session.ts';
+import type { WritingSession } from '../host/session.ts';
 import { fingerprintOf } from '../stores/bib/item-keys.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';
 import type { Layout } from '../workspace/layout.ts';

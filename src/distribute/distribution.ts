@@ -5,7 +5,7 @@ import type { Executor, SharedResults } from '../../graph/executor.ts';
 import type { BuildRequest } from '../../graph/request.ts';
 import type { Task, TaskOutcome } from '../../graph/rule.ts';
 import type { EmbedReply, EmbedWorkers } from '../embedding/orders.ts';
-import type { Session } from '../engine/session.ts';
+import type { Session } from '../host/session.ts';
 import { serverOf } from '../postgres/errors.ts';
 import { claimWorkspaceId } from '../postgres/workspace-id.ts';
 import type { Context } from '../workspace/context.ts';

@@ -4,8 +4,8 @@
 import { inBatches } from '../../graph/parts.ts';
 import type { BranchRef } from '../../graph/store.ts';
 import type { BuildReport } from '../actions/build-report.ts';
-import type { Session } from '../engine/session.ts';
 import { PipelineError } from '../errors.ts';
+import type { Session } from '../host/session.ts';
 import { connectPostgres, migrate, type Postgres, postgresUrlOf, versionOf } from '../postgres/connect.ts';
 import { serverOf } from '../postgres/errors.ts';
 import { claimWorkspaceId } from '../postgres/workspace-id.ts';

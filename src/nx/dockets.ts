@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { loadConfig } from '../config/load.ts';
 import { settingsOf } from '../config/settings.ts';
-import { WorkspaceLock } from '../lock/workspace-lock.ts';
+import { Lockfile } from '../lockfile/lockfile.ts';
 import { sealPath } from '../seals/seal-file.ts';
 import { selectHeld } from '../sources/targets.ts';
 import { Layout } from '../workspace/layout.ts';
@@ -17,7 +17,7 @@ export async function docketsIn(folder: string): Promise<Docket[]> {
   const layout = new Layout(folder);
   const config = settingsOf((await loadConfig(layout)).config);
   const tracked = selectHeld({ layout, config, environment: {} }, []).map(({ id }) => id);
-  const locked = (await WorkspaceLock.read(layout)).asRead.dockets;
+  const locked = (await Lockfile.read(layout)).asRead.dockets;
   const isSealed = (id: string): boolean =>
     existsSync(layout.docketFolder(id)) ? existsSync(sealPath(layout, id)) : locked[id]?.seal !== undefined;
   return [...new Set([...tracked, ...Object.keys(locked)])]

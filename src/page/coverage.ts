@@ -4,10 +4,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { type CollectionStatus, collectionStatus } from '../collections/status.ts';
 import { type Collection, collectionOf, rulesTree } from '../collections/trees.ts';
-import { countGaps, type ListedGap, listGaps, withRemedy } from '../engine/gaps.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
-import { reading, type Session } from '../engine/session.ts';
-import { type Counts, countsIn, gapsIn, PASSED_OVER } from '../engine/summary.ts';
+import { countGaps, type ListedGap, listGaps, withRemedy } from '../host/gaps.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
+import { reading, type Session } from '../host/session.ts';
+import { type Counts, countsIn, gapsIn, PASSED_OVER } from '../host/summary.ts';
 import { readSeal, type Seal } from '../seals/seal-file.ts';
 import type { Context } from '../workspace/context.ts';
 import { type DocketFile, readDocketFile } from '../workspace/docket-file.ts';

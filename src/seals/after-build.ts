@@ -1,9 +1,9 @@
 // What a build does about a docket's seal once its steps have run: seal it, adopt the lock's seal, or report.
 
-import type { Session } from '../engine/session.ts';
 import { PipelineError } from '../errors.ts';
-import type { LockedSeal } from '../lock/lock-file.ts';
-import type { WorkspaceLock } from '../lock/workspace-lock.ts';
+import type { Session } from '../host/session.ts';
+import type { LockedSeal } from '../lockfile/format.ts';
+import type { Lockfile } from '../lockfile/lockfile.ts';
 import type { Context } from '../workspace/context.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';
 import { isQuiet } from './quiet.ts';
@@ -15,7 +15,7 @@ export interface Built {
   readonly id: string;
   readonly context: Context;
   readonly session: Session;
-  readonly lock: WorkspaceLock;
+  readonly lock: Lockfile;
   readonly signal: AbortSignal;
   readonly notice: (message: string) => void;
   /** The engine looked inside it. */

@@ -1,8 +1,8 @@
 // Carries a predecessor's seal over. That one named no bytes, so this one attests to what was imported.
 
 import { writeAtomically } from '../../cache/atomic-write.ts';
-import { countsIn, gapsIn, summarizeComment, UNREAD } from '../engine/summary.ts';
 import { addTally } from '../../cache/build-log.ts';
+import { countsIn, gapsIn, summarizeComment, UNREAD } from '../host/summary.ts';
 import { attachmentsOf } from '../workspace/attachments.ts';
 import { readCommentFile } from '../workspace/comment-file.ts';
 import { readDocketFile } from '../workspace/docket-file.ts';

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { Counts } from '../engine/summary.ts';
+import type { Counts } from '../host/summary.ts';
 import {
   badSourceFile,
   formatJson,

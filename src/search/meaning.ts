@@ -4,7 +4,7 @@ import { sha256 } from '../../cache/hashes.ts';
 import type { BranchRef } from '../../graph/store.ts';
 import type { IndexReader } from '../stores/index/index-reader.ts';
 import { commentOf, headingOf } from '../stores/index/schema.ts';
-import { type NearPassage, nearestPassages, type NearQuery } from '../vectors/nearest.ts';
+import { type NearPassage, nearestPassages, type NearQuery } from '../stores/vectors/nearest.ts';
 import type { Context } from '../workspace/context.ts';
 import { hitsAt, type Spot } from './hits.ts';
 import { dropExcluded } from './matching.ts';

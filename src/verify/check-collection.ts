@@ -1,8 +1,8 @@
 // Checks what search holds of the rules or the corpus against what was built.
 
 import { setImmediate } from 'node:timers/promises';
-import { checkVectors } from '../vectors/check.ts';
 import { checkRows, type Checking } from './check-rows.ts';
+import { checkVectors } from './check-vectors.ts';
 import type { Problem } from './problem.ts';
 
 /** The documents themselves are not hashed again: no seal covers them, and their owners are free to change them. */

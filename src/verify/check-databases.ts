@@ -3,7 +3,7 @@
 import { relative, sep } from 'node:path';
 import { isDamaged } from '../../cache/sqlite.ts';
 import { groupsFile } from '../groups/schema.ts';
-import { vectorsFile } from '../vectors/open.ts';
+import { vectorsFile } from '../stores/vectors/open.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { DAMAGED, type Problem } from './problem.ts';
 

@@ -4,8 +4,8 @@ import { fastHash } from '../../cache/hashes.ts';
 import { findStep, hasOwnValue, type NodeRecord } from '../../graph/records.ts';
 import type { BranchRef } from '../../graph/store.ts';
 import { encodeValue } from '../../graph/values.ts';
-import type { Session } from '../engine/session.ts';
-import type { WorkspaceLock } from '../lock/workspace-lock.ts';
+import type { Session } from '../host/session.ts';
+import type { Lockfile } from '../lockfile/lockfile.ts';
 import type { StoredRows } from '../stores/read-back.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { compareDigests } from './compare.ts';
@@ -15,7 +15,7 @@ export interface Checking {
   readonly layout: Layout;
   readonly session: Session;
   readonly rows: StoredRows;
-  readonly lock: WorkspaceLock;
+  readonly lock: Lockfile;
 }
 
 export async function checkRows(

@@ -1,6 +1,6 @@
 // Checks that a docket's seal, its manifest, its own record and the lock all agree with each other.
 
-import type { WorkspaceLock } from '../lock/workspace-lock.ts';
+import type { Lockfile } from '../lockfile/lockfile.ts';
 import { digestOf, docketDigest, type Manifest, readManifest } from '../seals/manifest.ts';
 import { readSeal } from '../seals/seal-file.ts';
 import { isBadSourceFile } from '../workspace/json-file.ts';
@@ -11,7 +11,7 @@ import type { Problem } from './problem.ts';
 /** Gives the manifest too, if the docket is sealed and has one. */
 export function checkSealFiles(
   layout: Layout,
-  lock: WorkspaceLock,
+  lock: Lockfile,
   id: string,
 ): { manifest?: Manifest; problems: Problem[] } {
   const problems: Problem[] = [];

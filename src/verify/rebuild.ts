@@ -10,13 +10,13 @@ import type { Request } from '../../graph/request.ts';
 import { heldBack } from '../../graph/seals.ts';
 import { EMBED } from '../../rules/embed.ts';
 import { OCR } from '../../rules/names.ts';
-import { failureOf } from '../engine/failures.ts';
-import { type Session, writing } from '../engine/session.ts';
-import { checkVectors } from '../vectors/check.ts';
+import { failureOf } from '../host/failures.ts';
+import { type Session, writing } from '../host/session.ts';
 import type { Context } from '../workspace/context.ts';
 import { DOCKET_FILE, type Layout } from '../workspace/layout.ts';
 import { commentFoldersIn, sourceFilesIn } from '../workspace/listing.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
+import { checkVectors } from './check-vectors.ts';
 import { type Difference, differences } from './compare.ts';
 import { type Problem, worded } from './problem.ts';
 

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { compileConfig } from '../config/compile.ts';
 import { CONFIG_FILES } from '../config/load.ts';
-import { ruleSetOf } from '../engine/rule-list.ts';
+import { ruleSetOf } from '../host/rule-list.ts';
 import { type SourceSettings, sourceSettings } from '../sources/settings.ts';
 import { parseTargets, type Target } from '../sources/target-syntax.ts';
 import { Holdings, mergeSelections } from '../sources/targets.ts';

@@ -1,8 +1,8 @@
 // `pipeline status`
 
-import type { ListedGap } from '../../engine/gaps.ts';
 import type { DocketStatus, Status, StatusOptions } from '../../actions/status.ts';
 import { EXIT } from '../../errors.ts';
+import type { ListedGap } from '../../host/gaps.ts';
 import { counted, grouped } from '../../text/figures.ts';
 import { oneLine } from '../../text/safe-text.ts';
 import { table } from '../../text/table.ts';

@@ -1,7 +1,7 @@
 // Lists what search cannot see in a docket, each with its cause and remedy.
 
 import { ATTACHMENT_STATUSES } from '../../../rules/extraction.ts';
-import type { ListedGap } from '../../engine/gaps.ts';
+import type { ListedGap } from '../../host/gaps.ts';
 import { counted, grouped } from '../../text/figures.ts';
 import { type Coverage, CoverageReader } from '../coverage.ts';
 import { heldDocket } from '../held.ts';

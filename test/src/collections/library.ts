@@ -4,7 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BuildOptions } from '../../../src/actions/build.ts';
 import type { Config } from '../../../src/config/settings.ts';
-import type { ListedGap } from '../../../src/engine/gaps.ts';
+import type { ListedGap } from '../../../src/host/gaps.ts';
 import { openWorkspace } from '../../../src/workspace/workspace.ts';
 import { Rig, stepsIn } from '../../support/rig.ts';
 

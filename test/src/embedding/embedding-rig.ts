@@ -2,7 +2,7 @@
 
 import type { BuildOptions } from '../../../src/actions/build.ts';
 import type { EmbedConfig } from '../../../src/embedding/settings.ts';
-import { nearestPassages } from '../../../src/vectors/nearest.ts';
+import { nearestPassages } from '../../../src/stores/vectors/nearest.ts';
 import { readContext } from '../../../src/workspace/context.ts';
 import { Layout } from '../../../src/workspace/layout.ts';
 import { openWorkspace } from '../../../src/workspace/workspace.ts';

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { writeAtomically } from '../../cache/atomic-write.ts';
-import type { Session } from '../engine/session.ts';
-import { countsIn } from '../engine/summary.ts';
+import type { Session } from '../host/session.ts';
+import { countsIn } from '../host/summary.ts';
 import type { Seal } from '../seals/seal-file.ts';
 import { mergeSelections } from '../sources/targets.ts';
 import { decodeUnicode } from '../workspace/json-file.ts';
@@ -22,7 +22,7 @@ import {
   lockedSeal,
   type LockedSeal,
   parseLock,
-} from './lock-file.ts';
+} from './format.ts';
 
 interface Parsed {
   readonly text: string;
@@ -32,7 +32,7 @@ interface Parsed {
 
 const memoOf = (layout: Layout): Memo<Parsed> => new Memo(layout, 'lock', 1);
 
-export class WorkspaceLock {
+export class Lockfile {
   readonly asRead: Lock;
   /** Dockets that came to this workspace through the lock, and have yet to be built and matched with it. */
   readonly awaited: Set<string>;
@@ -50,13 +50,13 @@ export class WorkspaceLock {
     this.#remembered = remembered;
   }
 
-  static async read(layout: Layout): Promise<WorkspaceLock> {
+  static async read(layout: Layout): Promise<Lockfile> {
     const path = join(layout.root, LOCK_FILE);
-    if (!existsSync(path)) return new WorkspaceLock(layout, undefined, EMPTY_LOCK, undefined);
+    if (!existsSync(path)) return new Lockfile(layout, undefined, EMPTY_LOCK, undefined);
     const text = decodeUnicode(readFileSync(path));
     const remembered = memoOf(layout).recall();
     const lock = remembered?.text === text ? remembered.lock : await parseLock(text, LOCK_FILE);
-    return new WorkspaceLock(layout, text, lock, remembered);
+    return new Lockfile(layout, text, lock, remembered);
   }
 
   /** The lock's dockets that have no folder here. */

@@ -1,8 +1,8 @@
 // The tables of vectors.sqlite. They are plain ones, so only a search needs the sqlite-vec extension,
 // a filter reads no more vectors than it must, and VACUUM leaves nothing of a deleted one.
 
-import type { Migrations } from '../../cache/sqlite.ts';
-import { RESTAMP } from '../stores/connection.ts';
+import type { Migrations } from '../../../cache/sqlite.ts';
+import { RESTAMP } from '../connection.ts';
 
 export const VECTOR_MIGRATIONS: Migrations = [
   `

@@ -2,12 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { deleteDatabase } from '../../cache/sqlite.ts';
-import { readKnownModel } from '../embedding/known-model.ts';
-import { postgresUrlOf } from '../postgres/connect.ts';
-import { claimWorkspaceId, workspaceIdOf } from '../postgres/workspace-id.ts';
-import type { Context } from '../workspace/context.ts';
-import type { Layout } from '../workspace/layout.ts';
+import { deleteDatabase } from '../../../cache/sqlite.ts';
+import { readKnownModel } from '../../embedding/known-model.ts';
+import { postgresUrlOf } from '../../postgres/connect.ts';
+import { claimWorkspaceId, workspaceIdOf } from '../../postgres/workspace-id.ts';
+import type { Context } from '../../workspace/context.ts';
+import type { Layout } from '../../workspace/layout.ts';
 import type { PostgresVectors } from './postgres-store.ts';
 import { SqliteVectors } from './sqlite-store.ts';
 import type { VectorStore } from './vector-store.ts';

@@ -1,12 +1,12 @@
 // Finds the passages that are nearest in meaning to a query.
 
-import { dimensionsOf } from '../../rules/embed/vector-bytes.ts';
-import { embedQuery } from '../embedding/embed-query.ts';
-import { readKnownModel } from '../embedding/known-model.ts';
-import { IF_CHANGED } from '../embedding/model-check.ts';
-import type { EmbedSettings } from '../embedding/settings.ts';
-import { EXIT, PipelineError } from '../errors.ts';
-import type { Context } from '../workspace/context.ts';
+import { dimensionsOf } from '../../../rules/embed/vector-bytes.ts';
+import { embedQuery } from '../../embedding/embed-query.ts';
+import { readKnownModel } from '../../embedding/known-model.ts';
+import { IF_CHANGED } from '../../embedding/model-check.ts';
+import type { EmbedSettings } from '../../embedding/settings.ts';
+import { EXIT, PipelineError } from '../../errors.ts';
+import type { Context } from '../../workspace/context.ts';
 import { openVectorsForReading } from './open.ts';
 import type { NearPassage, Scope, VectorStore } from './vector-store.ts';
 

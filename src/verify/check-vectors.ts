@@ -4,11 +4,11 @@ import { fastHash } from '../../cache/hashes.ts';
 import { findStep, hasOwnValue, type NodeRecord } from '../../graph/records.ts';
 import { encodeValue } from '../../graph/values.ts';
 import { EMBED } from '../../rules/embed.ts';
-import type { Session } from '../engine/session.ts';
-import { compareDigests } from '../verify/compare.ts';
-import { type Problem, worded } from '../verify/problem.ts';
+import type { Session } from '../host/session.ts';
+import { VECTORS_FILE } from '../stores/vectors/open.ts';
 import type { SelectedDocket } from '../workspace/selection.ts';
-import { VECTORS_FILE } from './open.ts';
+import { compareDigests } from './compare.ts';
+import { type Problem, worded } from './problem.ts';
 
 function builtDigest(record: NodeRecord | undefined): string | undefined {
   const step = findStep(record, EMBED);

@@ -1,7 +1,7 @@
 // What a store of vectors does, whether it is SQLite or Postgres. It holds no text.
 
-import type { BranchRef, Store } from '../../graph/store.ts';
-import type { Space, VectorChunk, VectorRows } from '../../rules/embed.ts';
+import type { BranchRef, Store } from '../../../graph/store.ts';
+import type { Space, VectorChunk, VectorRows } from '../../../rules/embed.ts';
 
 export interface Scope {
   /** Only these trees. Absent for all. */

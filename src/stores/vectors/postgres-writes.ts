@@ -1,8 +1,8 @@
 // Writes a batch of changes to Postgres in a few statements. The caller holds a transaction.
 
-import type { BranchRef, RowChange } from '../../graph/store.ts';
-import type { Space, VectorRows } from '../../rules/embed.ts';
-import { dimensionsOf, vectorBytes } from '../../rules/embed/vector-bytes.ts';
+import type { BranchRef, RowChange } from '../../../graph/store.ts';
+import type { Space, VectorRows } from '../../../rules/embed.ts';
+import { dimensionsOf, vectorBytes } from '../../../rules/embed/vector-bytes.ts';
 import { tableOf, toWire } from './postgres-schema.ts';
 import { NAMED_BRANCHES, type Place } from './postgres-search.ts';
 import type { StoredSpace } from './vector-store.ts';

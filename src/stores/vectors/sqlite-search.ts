@@ -1,8 +1,8 @@
 // Exact search of vectors.sqlite, with sqlite-vec's distance function.
 
-import { vectorBytes } from '../../rules/embed/vector-bytes.ts';
-import { messageOf, PipelineError } from '../errors.ts';
-import type { Connection } from '../stores/connection.ts';
+import { vectorBytes } from '../../../rules/embed/vector-bytes.ts';
+import { messageOf, PipelineError } from '../../errors.ts';
+import type { Connection } from '../connection.ts';
 import { isWhole, type NearPassage, type Scope, type StoredSpace } from './vector-store.ts';
 
 // Reading through a map saves a system call for each page.

@@ -1,10 +1,10 @@
 // Keeps one workspace's vectors in Postgres, with pgvector. All of it is derived.
 
 import { randomBytes } from 'node:crypto';
-import type { BranchRef, RowChange } from '../../graph/store.ts';
-import type { VectorRows } from '../../rules/embed.ts';
-import { connectPostgres, type Postgres, versionOf } from '../postgres/connect.ts';
-import { latestOf } from '../stores/index/columns.ts';
+import type { BranchRef, RowChange } from '../../../graph/store.ts';
+import type { VectorRows } from '../../../rules/embed.ts';
+import { connectPostgres, type Postgres, versionOf } from '../../postgres/connect.ts';
+import { latestOf } from '../index/columns.ts';
 import {
   findPgvector,
   fromWire,

@@ -1,8 +1,8 @@
 // The vector tables in Postgres. Each space has a table of its own, since an index needs a column of
 // one length, and so that building one workspace's index never holds up another's writes.
 
-import { PipelineError } from '../errors.ts';
-import { migrate, type Postgres } from '../postgres/connect.ts';
+import { PipelineError } from '../../errors.ts';
+import { migrate, type Postgres } from '../../postgres/connect.ts';
 import type { StoredSpace } from './vector-store.ts';
 
 export const VECTOR_COMPONENT = 'vectors';

@@ -1,17 +1,17 @@
 // Keeps vectors.sqlite. All of it is derived, and can be filled again from the cache.
 
-import type { BranchRef, RowChange } from '../../graph/store.ts';
-import type { Space, VectorRows } from '../../rules/embed.ts';
-import { dimensionsOf, vectorBytes } from '../../rules/embed/vector-bytes.ts';
-import type { Connection } from '../stores/connection.ts';
+import type { BranchRef, RowChange } from '../../../graph/store.ts';
+import type { Space, VectorRows } from '../../../rules/embed.ts';
+import { dimensionsOf, vectorBytes } from '../../../rules/embed/vector-bytes.ts';
+import type { Connection } from '../connection.ts';
 import {
   branchesIn,
   openDerivedForReading,
   openDerivedForWriting,
   unlessDamaged,
   usingDerived,
-} from '../stores/derived-file.ts';
-import { latestOf } from '../stores/index/columns.ts';
+} from '../derived-file.ts';
+import { latestOf } from '../index/columns.ts';
 import { VECTOR_MIGRATIONS } from './sqlite-schema.ts';
 import { countInSqlite, nearestInSqlite, prepareForSearch } from './sqlite-search.ts';
 import {
