@@ -21,7 +21,7 @@ const stopping = new Stopping();
 
 // Read before parsing, so that a usage error is JSON too.
 const wantsJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
-let jsonIndent = 2;
+let streams = false;
 
 function errorOf(error: unknown): NonNullable<Outcome['error']> {
   const expected = asPipelineError(error);
@@ -42,7 +42,7 @@ async function run(): Promise<Outcome | undefined> {
   const { spec, args, flags, folder, quiet } = parsed;
   terminal.quiet = quiet;
   terminal.reserveStdout();
-  if (spec.streams) jsonIndent = 0;
+  streams = spec.streams ?? false;
   return spec.run({
     args,
     flags,
@@ -54,12 +54,20 @@ async function run(): Promise<Outcome | undefined> {
   });
 }
 
-function present({ value, lines, isSummary, error, exitCode }: Outcome): void {
+async function printOutcome({ value, lines, isSummary, error }: Outcome): Promise<void> {
   const json = { ...value, ...(error && { error: { code: error.code, message: error.message } }) };
-  if (wantsJson) terminal.printJson(json, { indent: jsonIndent });
-  else if (!(isSummary && terminal.quiet)) terminal.print(lines());
+  if (wantsJson && streams) terminal.printJsonLine(json);
+  else if (wantsJson) await terminal.printJsonResult(json);
+  else if (!(isSummary && terminal.quiet)) await terminal.printResult(lines());
+}
+
+/** All but the rest of a long result is done before it returns. */
+function present(outcome: Outcome): Promise<void> {
+  const { error, exitCode } = outcome;
+  const printed = printOutcome(outcome);
   if (error) terminal.error(error.message);
   process.exitCode = error?.exitCode ?? exitCode ?? EXIT.done;
+  return printed;
 }
 
 // A reader such as `head` may close the pipe early, which is no failure.
@@ -71,12 +79,12 @@ for (const stream of [process.stdout, process.stderr]) {
 
 process.on('uncaughtException', (error) => {
   if (stopping.onStrayError(error)) return;
-  present(failure(error));
+  void present(failure(error));
   process.exit();
 });
 
 const outcome = await run().catch(failure);
-if (outcome) present({ ...outcome, error: stopping.cause ?? outcome.error });
+if (outcome) await present({ ...outcome, error: stopping.cause ?? outcome.error });
 await terminal.drained();
 // A user's rule may have left a timer or a socket open.
 process.exit();

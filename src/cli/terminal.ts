@@ -2,11 +2,14 @@
 
 import { Writable } from 'node:stream';
 import { duration, grouped } from '../text/figures.ts';
+import { jsonPieces } from '../text/json-pieces.ts';
 import { oneLine, printable, safeJson } from '../text/safe-text.ts';
 
 const LIVE_GAP_MS = 100;
 // For logs, where every line stays.
 const PLAIN_GAP_MS = 10_000;
+
+const LINES_PER_PIECE = 2000;
 
 const STYLES = { bold: '1', dim: '2', match: '1;33' } as const;
 
@@ -54,14 +57,37 @@ export class Terminal {
       .join('');
   }
 
-  print(lines: readonly Line[]): void {
-    this.#clearLine();
-    if (lines.length > 0) this.#writeResult(`${lines.map((line) => this.#render(line)).join('\n')}\n`);
+  *#rendered(lines: readonly Line[]): Generator<string> {
+    for (let at = 0; at < lines.length; at += LINES_PER_PIECE)
+      yield lines
+        .slice(at, at + LINES_PER_PIECE)
+        .reduce<string>((text, line) => `${text}${this.#render(line)}\n`, '');
   }
 
-  printJson(value: unknown, { indent = 2 } = {}): void {
+  /** The first piece goes out at once. Later ones wait for a slow reader, so that they do not pile up here. */
+  async #writeInTurn(pieces: Iterable<string>): Promise<void> {
     this.#clearLine();
-    this.#writeResult(`${safeJson(value, indent)}\n`);
+    for (const piece of pieces) await new Promise((resolve) => this.#writeResult(piece, resolve));
+  }
+
+  /** For a command's one result, which may be long. */
+  printResult(lines: readonly Line[]): Promise<void> {
+    return this.#writeInTurn(this.#rendered(lines));
+  }
+
+  printJsonResult(value: object): Promise<void> {
+    return this.#writeInTurn(jsonPieces(value));
+  }
+
+  /** For a command that goes on running. */
+  print(lines: readonly Line[]): void {
+    this.#clearLine();
+    for (const piece of this.#rendered(lines)) this.#writeResult(piece);
+  }
+
+  printJsonLine(value: object): void {
+    this.#clearLine();
+    this.#writeResult(`${safeJson(value)}\n`);
   }
 
   /** For a result that is written as it is made. The caller keeps control characters out of it. */

@@ -22,12 +22,20 @@ export interface Count {
 
 interface Tally extends Sum {
   readonly first: string;
-  /** Made only once there is a second, since a million names may each have one. */
   otherSpellings?: Map<string, number>;
   /** With `distinct`: the groups that have been counted. */
   groups?: Set<string>;
   comments: number;
 }
+
+/** A value that one plain record has is kept as just its spelling, since there may be a million such names. */
+type Kept = Tally | string;
+
+const tallyOf = (kept: Kept): Tally =>
+  typeof kept === 'string' ? { first: kept, comments: 1, submissions: 1 } : kept;
+
+const keptAs = (tally: Tally): Kept =>
+  tally.comments === 1 && tally.submissions === 1 && !tally.groups && !tally.totalled ? tally.first : tally;
 
 type Value = string | null | undefined;
 type ValuesOf = (summary: CommentSummary, details: FoundComment | undefined) => readonly Value[];
@@ -64,7 +72,8 @@ function readerOf(
 
 const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
-function countOf({ first, otherSpellings, comments, submissions }: Tally): Count {
+function countOf(kept: Kept): Count {
+  const { first, otherSpellings, comments, submissions } = tallyOf(kept);
   const others = [...(otherSpellings ?? [])];
   const spellings = [...others, [first, others.reduce((rest, [, times]) => rest - times, comments)] as const];
   const [commonest] = spellings.sort(([a, timesA], [b, timesB]) => timesB - timesA || byText(a, b));
@@ -76,8 +85,8 @@ async function tallies(
   { comments }: Matches,
   valuesOf: ValuesOf,
   { isTyped, distinct }: { isTyped: boolean; distinct: boolean },
-): Promise<Map<string, Tally>> {
-  const byKey = new Map<string, Tally>();
+): Promise<Map<string, Kept>> {
+  const byKey = new Map<string, Kept>();
   const adder = new SubmissionAdder(groups);
   for await (const batch of index.summaries(comments)) {
     const details = isTyped ? await index.comments(batch.map(({ id }) => id)) : undefined;
@@ -87,9 +96,7 @@ async function tallies(
       for (const value of values.length > 0 ? values : [null]) {
         const spelling = value?.trim() ?? '';
         const key = (isTyped && labelColumn(spelling)) || spelling;
-        if (!byKey.has(key))
-          byKey.set(key, { first: spelling, otherSpellings: undefined, comments: 0, submissions: 0 });
-        const tally = byKey.get(key)!;
+        const tally = tallyOf(byKey.get(key) ?? { first: spelling, comments: 0, submissions: 0 });
         adder.add(tally, summary);
         if (group !== undefined) {
           if (tally.groups?.has(group)) continue;
@@ -100,6 +107,7 @@ async function tallies(
           tally.otherSpellings.set(spelling, (tally.otherSpellings.get(spelling) ?? 0) + 1);
         }
         tally.comments++;
+        byKey.set(key, keptAs(tally));
       }
     }
   }
@@ -132,7 +140,7 @@ export async function countMatches(
     const counts = Array.from(byKey.values(), countOf).sort(
       (a, b) => bySize(a, b) || byText(a.value!, b.value!),
     );
-    return [...counts.slice(offset, offset + limit), ...(blank ? [countOf(blank)] : [])];
+    return [...counts.slice(offset, offset + limit), ...(blank === undefined ? [] : [countOf(blank)])];
   } finally {
     bib?.close();
   }

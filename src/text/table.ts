@@ -3,15 +3,17 @@
 import { grouped } from './figures.ts';
 import { oneLine } from './safe-text.ts';
 
+type Cell = string | number;
+
+const shown = (cell: Cell): string => (typeof cell === 'number' ? grouped(cell) : oneLine(cell));
+
 /** Columns of numbers are set to the right. */
-export function table(header: readonly string[], rows: readonly (readonly (string | number)[])[]): string[] {
-  const cells = [header, ...rows].map((row) =>
-    row.map((cell) => (typeof cell === 'number' ? grouped(cell) : oneLine(cell))),
-  );
+export function table(header: readonly string[], rows: readonly (readonly Cell[])[]): string[] {
+  const all = [header, ...rows];
   const widths = header.map((_, column) =>
-    cells.reduce((width, row) => Math.max(width, row[column]!.length), 0),
+    all.reduce((width, row) => Math.max(width, shown(row[column]!).length), 0),
   );
-  const pad = (cell: string, column: number): string =>
-    typeof rows[0]?.[column] === 'number' ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!);
-  return cells.map((row) => row.map(pad).join('  ').trimEnd());
+  const pad = (cell: Cell, column: number): string =>
+    shown(cell)[typeof rows[0]?.[column] === 'number' ? 'padStart' : 'padEnd'](widths[column]!);
+  return all.map((row) => row.map(pad).join('  ').trimEnd());
 }

@@ -22,7 +22,7 @@ export const serveCommand: CommandSpec<{ port?: number }> = {
     };
     const page = await (await workspace()).serve({ port, onError });
     const interrupted = once(interruption(), 'abort');
-    if (wantsJson) terminal.printJson({ url: page.url, port: page.port }, { indent: 0 });
+    if (wantsJson) terminal.printJsonLine({ url: page.url, port: page.port });
     else terminal.print([page.url]);
     terminal.notice('Open that address in a browser. Ctrl-C stops.');
     await interrupted;

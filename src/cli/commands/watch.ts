@@ -46,7 +46,7 @@ function watchReporter(terminal: Terminal, wantsJson: boolean): (event: WatchEve
   let reportBuild = buildReporter(terminal);
   let isFirstRound = true;
   const reportRound = (result: RoundResult, seconds: number): void => {
-    if (wantsJson) terminal.printJson(result, { indent: 0 });
+    if (wantsJson) terminal.printJsonLine(result);
     else {
       const summary = isFirstRound ? describeBuild(result, seconds) : [describeRound(result, seconds)];
       terminal.print([...(terminal.quiet ? [] : summary), ...(result.matches ?? []).flatMap(describeMatch)]);

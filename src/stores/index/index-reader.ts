@@ -1,5 +1,6 @@
 // The questions that search puts to an index, in SQL that SQLite and Postgres both take.
 
+import { setImmediate } from 'node:timers/promises';
 import type { BranchRef } from '../../../graph/store.ts';
 import type { IndexedComment, IndexRows, Passage } from '../../../rules/index.ts';
 import { CommentSet } from '../../search/comment-set.ts';
@@ -98,6 +99,8 @@ export class IndexReader {
 
   async *summaries(comments: Uint32Array): AsyncGenerator<CommentSummary[]> {
     for (let at = 0; at < comments.length; at += COMMENTS_PER_READ) {
+      // A million take seconds, in which signals, timers and the page's other requests must get a turn.
+      if (at > 0) await setImmediate();
       const ids = Array.from(comments.subarray(at, at + COMMENTS_PER_READ));
       yield await this.source.rows(`${SUMMARY} WHERE ${this.#among('id')}`, ids);
     }
