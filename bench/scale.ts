@@ -4,10 +4,15 @@ import { table } from '../src/text/table.ts';
 import { builtWorkspace, checkedBuild, type Measured, pipeline } from './commands.ts';
 import { inScratchFolder } from './workspace.ts';
 
-const DOCKETS = 10;
-
 // The generated comments have a small vocabulary, so each of these matches most of them.
-const SEARCHES = [['the'], ['rural clinics'], ['"the rule"'], ['fees', '--count-by', 'day']];
+const SEARCHES = [
+  ['the'],
+  ['rural clinics'],
+  ['"the rule"'],
+  ['fees', '--count-by', 'day'],
+  ['--count-by', 'submitter'],
+  ['fees', '--distinct'],
+];
 
 const megabytes = ({ peakMegabytes }: Measured): string => `${Math.round(peakMegabytes)} MB`;
 
@@ -33,9 +38,10 @@ export const benchGrowth = (comments: number): Promise<void> =>
     console.log(`The time for each comment grew ${((2 * large) / (before + after)).toFixed(2)}×.`);
   });
 
+/** In one docket, which is the harder case for `groups`. */
 export const benchMemory = (comments: number): Promise<void> =>
   inScratchFolder(async (root) => {
-    const first = await builtWorkspace(root, { comments, dockets: DOCKETS });
+    const first = await builtWorkspace(root, { comments });
     const { folder } = first;
     const cases: [string, Measured][] = [
       ['first build', first],
@@ -51,6 +57,6 @@ export const benchMemory = (comments: number): Promise<void> =>
       `${measured.seconds.toFixed(1)} s`,
       megabytes(measured),
     ]);
-    console.log(`\n${comments} comments in ${DOCKETS} dockets:`);
+    console.log(`\n${comments} comments in one docket:`);
     console.log(table(['Command', 'Time', 'Peak memory of the main process'], rows).join('\n'));
   });

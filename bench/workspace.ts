@@ -1,4 +1,4 @@
-// Generates workspaces of invented comments, three in four of them with an attachment.
+// Generates workspaces of invented comments, each with a name of its own, and three in four with an attachment.
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -51,6 +51,8 @@ export function generateWorkspace(folder: string, shape: WorkspaceShape): void {
     const record = {
       ...blankRecord(docket, id),
       title: `Comment on ${docket}-0001`,
+      firstName: 'Writer',
+      lastName: id,
       text: prose(40),
       posted: '2026-08-03T04:00:00Z',
       received: '2026-08-01T12:00:00Z',
