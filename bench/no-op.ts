@@ -76,11 +76,13 @@ async function timeIdleBuilds(root: string, comments: number): Promise<void> {
     return checkedBuild(folder, 1, ...flags).seconds;
   };
   const allButGroups = Object.keys(rules).filter((name) => name !== 'groups');
-  const [idle, ungrouped, grouped] = medians([
-    noOp,
-    () => dropAndBuild('--only', ['pull', ...allButGroups].join()),
-    dropAndBuild,
-  ]);
+  const dropAndBuildWithoutGroups = (): number => {
+    const timed = dropAndBuild('--only', ['pull', ...allButGroups].join());
+    // Or else the next contender would inherit the grouping.
+    pipeline(folder, 'build');
+    return timed;
+  };
+  const [idle, ungrouped, grouped] = medians([noOp, dropAndBuildWithoutGroups, dropAndBuild]);
   note('one new attachment, without groups', ungrouped!, 'no-op', idle!);
   note('one new attachment, with groups', grouped!, 'no-op', idle!);
 
