@@ -78,6 +78,7 @@ export class Session {
       ...options,
       ...this.settings.client,
       signal: this.request.signal,
+      notice: (message) => this.notice(message),
       onRequest,
     });
     this.#services.push(service);

@@ -76,14 +76,16 @@ async function askAboutSealedDockets(
   const { api } = setup.sources;
   if (!api) return;
   const secretHeaders = { 'x-api-key': api.key };
+  const notice = (message: string): void => tell({ kind: 'notice', message });
   const service = new Service({
     name: 'The API',
     url: api.url,
     secretHeaders,
     signal,
+    notice,
     ...setup.sources.client,
   });
-  const pacer = new Pacer((message) => tell({ kind: 'notice', message }), signal);
+  const pacer = new Pacer(notice, signal);
   const client = new ApiClient(service, pacer, api.key);
   const asked = readAsked(layout);
 

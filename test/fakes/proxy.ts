@@ -22,13 +22,17 @@ async function listen(server: Server) {
 const relay = (client: Duplex, port: number) =>
   pipeline(client, connect(port, '127.0.0.1').unref(), client, () => {});
 
+type Answer = number | 'silence' | 'hang up';
+
 export class FakeProxy {
   readonly asked: IncomingMessage[] = [];
   readonly certificate = join(scratchFolder(), 'certificate.pem');
   url = '';
   /** Where the fake now answers `https`. */
   secureUrl = '';
-  answer: number | 'silence' | 'hang up' = 200;
+  answer: Answer = 200;
+  /** Used up before `answer` is given. */
+  readonly firstAnswers: Answer[] = [];
 
   async startBefore(fake: FakeServer) {
     const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=fake -keyout -';
@@ -45,9 +49,10 @@ export class FakeProxy {
     const proxy = createServer().on('connect', (asked, client) => {
       this.asked.push(asked);
       client.on('error', () => {});
-      if (this.answer === 'hang up') client.end();
-      if (typeof this.answer === 'number') client.write(`HTTP/1.1 ${this.answer} So be it\r\n\r\n`);
-      if (this.answer === 200) relay(client, securePort);
+      const answer = this.firstAnswers.shift() ?? this.answer;
+      if (answer === 'hang up') client.end();
+      if (typeof answer === 'number') client.write(`HTTP/1.1 ${answer} So be it\r\n\r\n`);
+      if (answer === 200) relay(client, securePort);
     });
     this.url = `http://127.0.0.1:${await listen(proxy)}`;
     this.secureUrl = `https://127.0.0.1:${securePort}`;

@@ -67,7 +67,8 @@ export async function fetchRules(
   wanted: readonly WantedRule[],
 ): Promise<string[]> {
   const { signal } = request;
-  const service = new Service({ name: 'The Federal Register', ...address, signal });
+  const notice = (message: string): void => request.report({ kind: 'notice', message });
+  const service = new Service({ name: 'The Federal Register', ...address, signal, notice });
   const site = new FederalRegister(service);
   const faults = new FaultLog();
   let nextMs = 0;

@@ -1,5 +1,9 @@
 // A failure of a request that another try may get past.
 
+export const TIMED_OUT = 'ETIMEDOUT';
+
+export const isPassingStatus = (status: number): boolean => status >= 500 || status === 429 || status === 408;
+
 /** Its message completes a sentence about the service. */
 export class Passing extends Error {
   readonly code: string;

@@ -2,32 +2,26 @@
 
 import { unescape } from 'node:querystring';
 import { spillsPassword } from '../../config/addresses.ts';
-import { configError } from '../../errors.ts';
 
 export interface Proxy {
-  /** Has no password, so messages may show it. */
-  readonly origin: string;
+  /** Has no password, so messages may show it. Undefined for an address that is not an HTTP proxy's. */
+  readonly origin: string | undefined;
   /** The value of `Proxy-Authorization`. */
   readonly authorization: string | undefined;
   /** Hosts that are reached directly, with their subdomains. Each may have a port, and `*` is all. */
   readonly exempt: readonly string[];
 }
 
+/** The variable is set for other programs too, so an address that is of no use here is no error. */
 export function proxyIn(variable: (name: string) => string | undefined): Proxy | undefined {
   const value = variable('https_proxy') ?? variable('HTTPS_PROXY');
   if (value === undefined) return undefined;
   const address = value.includes('://') ? value : `http://${value}`;
   const url = URL.canParse(address) && !spillsPassword(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw configError(
-      'HTTPS_PROXY is not the address of an HTTP proxy.',
-      'Give one like http://user:password@host:8080, with any / ? or # in the password percent-encoded, or unset it.',
-    );
-  }
-  const login = unescape(`${url.username}:${url.password}`);
+  const login = url ? unescape(`${url.username}:${url.password}`) : ':';
   const exempt = (variable('no_proxy') ?? variable('NO_PROXY') ?? '').toLowerCase().split(/[\s,;]+/);
   return {
-    origin: url.origin,
+    origin: url && /^https?:$/.test(url.protocol) ? url.origin : undefined,
     authorization: login === ':' ? undefined : `Basic ${Buffer.from(login).toString('base64')}`,
     exempt: exempt.filter(Boolean).map((host) => host.replace(/^\*?\./, '')),
   };

@@ -6,7 +6,7 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outage, SourceFault } from '../fault.ts';
-import { asPassing, Passing } from './passing.ts';
+import { asPassing, isPassingStatus, Passing, TIMED_OUT } from './passing.ts';
 import { goesThrough, type Proxy } from './proxy.ts';
 
 const RETRY_DELAYS_MS = [100, 400, 1600];
@@ -16,7 +16,8 @@ const SLOWEST_BYTES_PER_MS = 2;
 /** After this many requests in a row have failed for good, the service is left alone. */
 const FAILURES_BEFORE_STOPPING = 12;
 const FAILURES_IN_A_TIMEOUT = 4;
-const TIMED_OUT = 'ETIMEDOUT';
+const UNUSABLE_PROXY =
+  'HTTPS_PROXY is not the address of an HTTP proxy: give one like http://user:password@host:8080, with any / ? or # in the password percent-encoded.';
 const UNREACHABLE =
   /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|ENETDOWN)$|CERT|TLS|SSL|EPROTO/;
 
@@ -35,6 +36,7 @@ export interface ServiceOptions extends ClientSettings {
   readonly signal: AbortSignal;
   /** Sent to the service's own origin only, whatever a redirect says. */
   readonly secretHeaders?: Readonly<Record<string, string>>;
+  readonly notice: (message: string) => void;
   readonly onRequest?: () => void;
 }
 
@@ -64,6 +66,7 @@ export class Service {
     https: new https.Agent({ keepAlive: true }),
   };
   #tunnel: http.Agent | undefined;
+  #hasToldOfProxy = false;
   #outage: SourceFault | undefined;
   #failuresInARow = 0;
 
@@ -133,7 +136,7 @@ export class Service {
       const { statusCode: status = 0, headers } = response;
       try {
         if (status >= 300 && status < 400 && headers.location) url = this.#redirected(url, headers.location);
-        else if (!readsErrors && (status >= 500 || status === 429 || status === 408)) {
+        else if (!readsErrors && isPassingStatus(status)) {
           throw new Passing(`answered HTTP ${status}`);
         } else return await read({ status, headers, body: this.#limited(response, maxBytes) });
       } finally {
@@ -150,10 +153,16 @@ export class Service {
   }
 
   async #agentFor(url: URL): Promise<http.Agent> {
-    const { proxy, timeoutMs, signal } = this.#options;
-    if (!proxy || !goesThrough(proxy, url)) return this.#agents[url.protocol === 'https:' ? 'https' : 'http'];
-    const { Tunnel } = await import('./tunnel.ts');
-    return (this.#tunnel ??= new Tunnel(proxy, timeoutMs, signal));
+    const { name, proxy, timeoutMs, signal, notice } = this.#options;
+    const direct = this.#agents[url.protocol === 'https:' ? 'https' : 'http'];
+    if (!proxy || !goesThrough(proxy, url)) return direct;
+    if (proxy.origin) {
+      const { Tunnel } = await import('./tunnel.ts');
+      return (this.#tunnel ??= new Tunnel(proxy.origin, proxy.authorization, timeoutMs, signal));
+    }
+    if (!this.#hasToldOfProxy) notice(`${name} is reached directly. ${UNUSABLE_PROXY}`);
+    this.#hasToldOfProxy = true;
+    return direct;
   }
 
   async #send(url: URL): Promise<IncomingMessage> {

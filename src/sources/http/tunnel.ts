@@ -5,8 +5,7 @@ import type { Socket } from 'node:net';
 import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { outage, type SourceFault } from '../fault.ts';
-import { Passing } from './passing.ts';
-import type { Proxy } from './proxy.ts';
+import { isPassingStatus, Passing, TIMED_OUT } from './passing.ts';
 
 type Target = Parameters<HttpsProxyAgent<string>['connect']>[1];
 
@@ -25,8 +24,9 @@ export class Tunnel extends HttpsProxyAgent<string> {
   readonly #origin: string;
   readonly #timeoutMs: number;
   readonly #signal: AbortSignal;
+  #hasAnswered = false;
 
-  constructor({ origin, authorization }: Proxy, timeoutMs: number, signal: AbortSignal) {
+  constructor(origin: string, authorization: string | undefined, timeoutMs: number, signal: AbortSignal) {
     super(origin, {
       keepAlive: true,
       headers: authorization ? { 'Proxy-Authorization': authorization } : {},
@@ -47,19 +47,28 @@ export class Tunnel extends HttpsProxyAgent<string> {
     try {
       socket = await super.connect(request, checkedByName(target));
     } catch (error) {
-      if (opening.signal.aborted) throw this.#fault(`did not answer within ${this.#timeoutMs / 1000} s`);
+      if (opening.signal.aborted) throw this.#silence();
       const { code = 'ECONNRESET' } = error as NodeJS.ErrnoException;
       if (code === 'ECONNRESET') throw new Passing('could not be reached, as the proxy hung up');
       throw this.#fault(`cannot be reached (${code})`);
     } finally {
       clearTimeout(timer);
     }
+    this.#hasAnswered = true;
     if (status === 200) return socket;
     socket.destroy();
-    if (status >= 500) throw new Passing(`could not be reached by the proxy (HTTP ${status})`);
+    if (isPassingStatus(status)) throw new Passing(`could not be reached by the proxy (HTTP ${status})`);
     throw status === LOGIN_NEEDED
       ? this.#fault('wants a login, or another one', 'Put it in HTTPS_PROXY: http://user:password@host:8080')
       : this.#fault(`refuses ${target.host} (HTTP ${status})`, 'Ask whoever runs it to allow that host.');
+  }
+
+  /** A proxy that has answered before is only busy. */
+  #silence(): Passing | SourceFault {
+    const what = `did not answer within ${this.#timeoutMs / 1000} s`;
+    return this.#hasAnswered
+      ? new Passing(`could not be reached, as the proxy ${what}`, TIMED_OUT)
+      : this.#fault(what);
   }
 
   #fault(what: string, remedy = 'Check HTTPS_PROXY, or use --offline to build what is held.'): SourceFault {

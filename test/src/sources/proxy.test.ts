@@ -63,6 +63,33 @@ withTls("the proxy's failures are told as its own", async () => {
   await Promise.all(cases);
 });
 
+withTls('a proxy that is busy for a moment is asked again', async () => {
+  const cases = [[429], [408], [200, 'silence']] as const;
+  await Promise.all(
+    cases.map(async (answers) => {
+      const { rig, proxy } = await rigBehindProxy();
+      proxy.firstAnswers.push(...answers);
+      rig.env.PIPELINE_HTTP_TIMEOUT = '3';
+      const { code, stderr } = await rig.pipeline('build', DOCKET);
+      assert.equal([code, proxy.firstAnswers], [0, []], stderr);
+      assert.is(rig.read(inComment(2, 'attachment_1.txt')), 'We object.');
+    }),
+  );
+});
+
+withTls('an address that is no HTTP proxy stops no build, and is told of without being quoted', async () => {
+  const addresses = ['socks5://me:sesame@127.0.0.1:9', 'http://me:12/sesame@127.0.0.1:9', 'open sesame'];
+  const cases = addresses.map(async (HTTPS_PROXY) => {
+    const { rig } = await rigBehindProxy();
+    Object.assign(rig.env, { HTTPS_PROXY });
+    const { code, stderr } = await rig.pipeline('build', DOCKET);
+    assert.equal([code, rig.read(inComment(2, 'attachment_1.txt'))], [0, 'We object.']);
+    assert.is(stderr.match(/The mirror is reached directly. HTTPS_PROXY is not/g)?.length, 1, stderr);
+    assert.not.match(stderr, 'sesame');
+  });
+  await Promise.all(cases);
+});
+
 withTls('Ctrl-C does not wait for a silent proxy', async () => {
   const { rig, proxy } = await rigBehindProxy();
   proxy.answer = 'silence';
@@ -83,19 +110,6 @@ test('NO_PROXY exempts a host, its subdomains or one port', () => {
   for (const list of ['', 'ency.test', 'www.agency.test', 'api.agency.test:8443'])
     assert.ok(isProxied(list), list);
   assert.not.ok(isProxied('', 'http://api.agency.test'));
-});
-
-test('an address that is no HTTP proxy is refused without being quoted', () => {
-  for (const HTTPS_PROXY of [
-    'socks5://me:sesame@proxy.test',
-    'http://me:12/sesame@proxy.test',
-    'two words',
-  ]) {
-    assert.throws(
-      () => proxyWith({ HTTPS_PROXY }),
-      ({ message }: Error) => message.startsWith('HTTPS_PROXY is not') && !message.includes('sesame'),
-    );
-  }
 });
 
 test.run();
