@@ -1,7 +1,7 @@
 // Cites and links a hit in a rule or in the corpus.
 
 import type { IndexedComment, IndexedDocument, Passage } from '../../rules/index.ts';
-import { oneLine } from '../text/safe-text.ts';
+import { flattened } from '../text/safe-text.ts';
 
 export interface DocumentPlace extends Pick<IndexedComment, 'submitter' | 'title' | 'posted'> {
   /** Null for a rule's own text, and for an abstract. */
@@ -42,5 +42,5 @@ export function citeDocument(document: IndexedDocument, place: DocumentPlace): D
       : file === null
         ? [title, dated(registerPages(document, page))]
         : [title, dated(registerPages(document, null)), ...inFile];
-  return { url, page, citation: oneLine([...parts, url].filter(Boolean).join(', ')) };
+  return { url, page, citation: flattened([...parts, url].filter(Boolean).join(', ')).trim() };
 }

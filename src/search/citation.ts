@@ -1,6 +1,6 @@
 // Words a citation: enough for someone else to find the same passage in the public record.
 
-import { oneLine } from '../text/safe-text.ts';
+import { flattened } from '../text/safe-text.ts';
 
 export interface Cited {
   readonly id: string;
@@ -41,5 +41,5 @@ export function citationOf(cited: Cited): string {
     paragraph !== null && `para. ${paragraph}`,
     url,
   ];
-  return oneLine(parts.filter(Boolean).join(', '));
+  return flattened(parts.filter(Boolean).join(', ')).trim();
 }

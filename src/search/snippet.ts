@@ -1,5 +1,6 @@
 // Cuts from a passage the one line that best shows why it matched.
 
+import { flattened } from '../text/safe-text.ts';
 import type { Term } from './query.ts';
 import { type LocatedWord, locateWords } from './words.ts';
 
@@ -25,10 +26,6 @@ interface Occurrence {
   readonly start: number;
   readonly end: number;
 }
-
-/** Drops control characters and direction overrides, which could redraw or reorder what a terminal shows. */
-const flattened = (text: string): string =>
-  text.replaceAll(/[\p{Bidi_Control}\ufeff]/gu, '').replaceAll(/[\s\p{Cc}]+/gu, ' ');
 
 function occurrencesOf(term: Term, text: string, located: readonly LocatedWord[]): Occurrence[] {
   const { words, prefix, typed } = term;

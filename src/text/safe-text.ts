@@ -8,6 +8,10 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => printable(text).replaceAll(/\s+/g, ' ').trim();
 
+/** For words that will be quoted: a control character parts them, and no unseen mark is carried along. */
+export const flattened = (text: string): string =>
+  text.replaceAll(/[\p{Bidi_Control}\ufeff]/gu, '').replaceAll(/[\s\p{Cc}]+/gu, ' ');
+
 /** JSON.stringify leaves DEL and the C1 controls as they are. */
 export const safeJson = (value: unknown, indent?: number): string =>
   JSON.stringify(value, null, indent).replaceAll(

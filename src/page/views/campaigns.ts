@@ -5,7 +5,7 @@ import { memberOfGroup, writtenText } from '../../groups/member.ts';
 import { type GroupSummary, withGroups } from '../../groups/read-groups.ts';
 import { snippetOf } from '../../search/snippet.ts';
 import { counted, grouped } from '../../text/figures.ts';
-import { oneLine } from '../../text/safe-text.ts';
+import { flattened } from '../../text/safe-text.ts';
 import type { Context } from '../../workspace/context.ts';
 import { heldDocket } from '../held.ts';
 import { type Content, html, separated } from '../html.ts';
@@ -77,7 +77,7 @@ export function campaignsView({ context, url }: Visit, typed: string): View {
 function additions(added: readonly string[]): Content {
   const isPassage = (text: string): boolean => text.length >= SHORTEST_PASSAGE;
   const passages = added.filter(isPassage);
-  const scraps = added.filter((text) => !isPassage(text)).map(oneLine);
+  const scraps = added.filter((text) => !isPassage(text)).map((text) => flattened(text).trim());
   const more = passages.length - MOST_ADDITIONS_SHOWN;
   return [
     passages.slice(0, MOST_ADDITIONS_SHOWN).map((text) => quotation(text)),
