@@ -27,7 +27,7 @@ async function flushFileSystems(paths: ReadonlySet<string>, signal: AbortSignal)
   if (process.platform !== 'linux') return false;
   // A docket's folder may be a link to another disk.
   const folders = new Set([...paths].map((path) => dirname(dirname(path))));
-  return promisify(execFile)('sync', ['-f', ...folders], { signal }).then(
+  return promisify(execFile)('sync', ['-f', ...folders], { signal, env: { PATH: process.env.PATH } }).then(
     () => true,
     () => false,
   );
