@@ -61,13 +61,12 @@ async function printOutcome({ value, lines, isSummary, error }: Outcome): Promis
   else if (!(isSummary && terminal.quiet)) await terminal.printResult(lines());
 }
 
-/** All but the rest of a long result is done before it returns. */
-function present(outcome: Outcome): Promise<void> {
+/** The error comes last, where it is seen. */
+async function present(outcome: Outcome): Promise<void> {
   const { error, exitCode } = outcome;
-  const printed = printOutcome(outcome);
-  if (error) terminal.error(error.message);
   process.exitCode = error?.exitCode ?? exitCode ?? EXIT.done;
-  return printed;
+  await printOutcome(outcome);
+  if (error) terminal.error(error.message);
 }
 
 // A reader such as `head` may close the pipe early, which is no failure.
@@ -79,8 +78,11 @@ for (const stream of [process.stdout, process.stderr]) {
 
 process.on('uncaughtException', (error) => {
   if (stopping.onStrayError(error)) return;
-  void present(failure(error));
-  process.exit();
+  const { message, exitCode } = errorOf(error);
+  // Nothing can be awaited here, and so short a result is written before the call returns.
+  void printOutcome(failure(error));
+  terminal.error(message);
+  process.exit(exitCode);
 });
 
 const outcome = await run().catch(failure);
