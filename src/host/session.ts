@@ -1,6 +1,6 @@
 // Opens the cache and the stores, and hands them to the engine as its host.
 
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { BuildLog } from '../../cache/build-log.ts';
 import { CacheDatabase } from '../../cache/database.ts';
@@ -17,6 +17,7 @@ import { VECTOR_STORE } from '../../rules/embed.ts';
 import { Collections } from '../collections/collections.ts';
 import { ProcessPool } from '../executor/pool.ts';
 import { GroupsStore } from '../groups/groups-store.ts';
+import { groupsFile } from '../groups/schema.ts';
 import { packageFile } from '../package-files.ts';
 import { BibStore } from '../stores/bib/bib-store.ts';
 import { warnIfBibIsLost } from '../stores/bib/open.ts';
@@ -158,7 +159,7 @@ export function writing<T>(
       const database = CacheDatabase.openForWriting(layout.buildCache);
       defer(() => database.close());
       const hadBib = new BuildLog(database, new ShardTable(database)).stamp('bib') !== undefined;
-      if (hadBib) warnIfBibIsLost(layout, warn);
+      if (hadBib || existsSync(groupsFile(layout))) warnIfBibIsLost(layout, warn);
       const bib = BibStore.openForWriting(layout);
       defer(() => bib.close());
       const index = await openIndexForWriting(context, warn);

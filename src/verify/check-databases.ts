@@ -3,12 +3,20 @@
 import { relative, sep } from 'node:path';
 import { isDamaged } from '../../cache/sqlite.ts';
 import { groupsFile } from '../groups/schema.ts';
+import { ledgerFile } from '../sources/store/ledger.ts';
 import { vectorsFile } from '../stores/vectors/open.ts';
 import type { Layout } from '../workspace/layout.ts';
 import { DAMAGED, type Problem } from './problem.ts';
 
 export function checkDatabases(layout: Layout): Problem[] {
-  const files = [layout.bib, layout.index, groupsFile(layout), vectorsFile(layout), layout.buildCache];
+  const files = [
+    layout.bib,
+    layout.index,
+    groupsFile(layout),
+    vectorsFile(layout),
+    layout.buildCache,
+    ledgerFile(layout),
+  ];
   return files.filter(isDamaged).map((path) => ({
     id: 'data',
     file: relative(layout.data, path).replaceAll(sep, '/'),

@@ -1,6 +1,7 @@
 // Overwrites pages of the databases, as a failing disk or a careless sync does.
 
 import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { test } from 'uvu';
@@ -105,6 +106,15 @@ test('verify names a database that is damaged where no row is read from', async 
   }
 });
 
+test('verify names a damaged record of what was pulled', async () => {
+  const rig = new Rig();
+  rig.withMirror().put(DOCKET, commentId(2));
+  await rig.pipeline('build', DOCKET);
+  const file = 'cache/sources/seen.sqlite';
+  damage(rig.path('data', file), 1);
+  assert.equal((await (await rig.library()).verify()).problems, [{ id: 'data', file, problem: 'damaged' }]);
+});
+
 test('clean leaves a bibliography alone that is damaged deep inside, and verify says to restore it', async () => {
   const rig = editedCopy();
   const bytes = damage(rig.path('data/bib.sqlite'), firstPageOf(rig.path('data/bib.sqlite'), 'collections'));
@@ -115,9 +125,13 @@ test('clean leaves a bibliography alone that is damaged deep inside, and verify 
 });
 
 test('a bibliography that is gone or emptied is made again with one warning', async () => {
-  for (const lose of [rmSync, truncateSync]) {
+  const withCache = (bib: string) => {
+    for (const path of [bib, join(bib, '../cache')]) rmSync(path, { recursive: true });
+  };
+  for (const lose of [rmSync, truncateSync, withCache]) {
     const rig = editedCopy();
     lose(rig.path('data/bib.sqlite'));
+    if (lose === rmSync) assert.match((await rig.pipeline('verify')).stdout, 'If bib.sqlite was lost');
     assert.match((await buildIn(rig)).join(), /bib.sqlite is gone or empty.*from a backup/);
     assert.equal(await buildIn(rig), []);
   }

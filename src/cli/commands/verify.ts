@@ -21,6 +21,13 @@ function describeVerification({ ok, dockets, problems }: Verification): string[]
         `${counted(problems.length, 'problem')}. Restore sealed source files from a backup. Outputs and rows are made again by`,
         '"pipeline build". A row that was edited by hand, or a sealed docket, takes "pipeline build --force --offline".',
       ];
+  const lacksBibRows = problems.some(
+    ({ file, problem }) => file === 'bib.sqlite' && problem.startsWith('missing'),
+  );
+  if (lacksBibRows)
+    remedy.push(
+      'If bib.sqlite was lost, first restore it from a backup: no build brings back your own work.',
+    );
   return [
     ...problems.map(({ id, file, problem }) =>
       oneLine(`${id}${file === null ? '' : ` ${file}`}: ${problem}`),
