@@ -159,6 +159,7 @@ export function writing<T>(
       const database = CacheDatabase.openForWriting(layout.buildCache);
       defer(() => database.close());
       const hadBib = new BuildLog(database, new ShardTable(database)).stamp('bib') !== undefined;
+      // The cache may have been lost with it, so the groups also count as a sign of an earlier build.
       if (hadBib || existsSync(groupsFile(layout))) warnIfBibIsLost(layout, warn);
       const bib = BibStore.openForWriting(layout);
       defer(() => bib.close());
