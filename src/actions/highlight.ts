@@ -1,8 +1,8 @@
 // Finds a query's words in a comment's passages, by the same matching that search uses. Needs no workspace.
 
 import { type Range, storedRange } from '../../rules/document/plain-text.ts';
+import { rangesOf, type SearchedFlow, searchFlows } from '../../rules/language/occurrences.ts';
 import type { Passage } from '../../rules/passages.ts';
-import { rangesOf, type SearchedFlow, searchFlows } from '../query/search/language/occurrences.ts';
 import { parseQuery, type QueryOptions } from '../query/search/language/parse.ts';
 
 /** Returns the ranges of a passage's stored text that match: ascending, and never overlapping. */

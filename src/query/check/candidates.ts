@@ -1,8 +1,8 @@
 // Lists the passages that may hold a quotation, by searching for short phrases from all along it.
 
+import { wordsOf } from '../../../rules/language/words.ts';
 import type { CommentSet } from '../../stores/index/tables/comment-set.ts';
 import { isHeading } from '../../stores/index/tables/schema.ts';
-import { wordsOf } from '../../stores/index/text/words.ts';
 import { requestOf } from '../search/filters/options.ts';
 import { findMatches, hitsIn } from '../search/matching/matching.ts';
 import type { Searching } from '../search/matching/searching.ts';

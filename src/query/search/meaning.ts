@@ -1,13 +1,13 @@
 // Searches by meaning, alone or fused with a search by words.
 
 import { sha256 } from '../../../cache/hashes.ts';
+import { proseOf } from '../../../rules/language/query.ts';
 import type { CommentRef, IndexReader } from '../../stores/index/index-reader.ts';
 import { commentOf, headingOf } from '../../stores/index/tables/schema.ts';
 import type { Scope as VectorScope } from '../../stores/vectors/contract/vector-store.ts';
 import type { Context } from '../../workspace/context.ts';
 import { requestOf, type SearchOptions, type SearchRequest } from './filters/options.ts';
 import { hitsAt, type HitLocation } from './hits/hits.ts';
-import { proseOf } from './language/query.ts';
 import { findMatches } from './matching/matching.ts';
 import { type NearPassage, nearestPassages } from './matching/nearest.ts';
 import { type Searching, whileSearching } from './matching/searching.ts';

@@ -1,5 +1,6 @@
 // Searches a workspace. A search changes nothing, and never waits for a build.
 
+import { type Query, readingOf } from '../../../rules/language/query.ts';
 import type { IndexPlace } from '../../stores/index/open.ts';
 import { commentOf, headingOf } from '../../stores/index/tables/schema.ts';
 import { matchedNames } from '../submitters/matched-names.ts';
@@ -7,7 +8,6 @@ import { type Count, countMatches } from './counts.ts';
 import { requestOf, type SearchOptions, type SearchRequest } from './filters/options.ts';
 import { type Hit, hitsAt, type HitLocation } from './hits/hits.ts';
 import { parseQuery } from './language/parse.ts';
-import { type Query, readingOf } from './language/query.ts';
 import { type FoldedMatches, foldGroups, unfolded } from './matching/distinct.ts';
 import type { LeftOut } from './matching/left-out.ts';
 import { findMatches, hitsIn, type Matches } from './matching/matching.ts';

@@ -1,6 +1,6 @@
 // Reduces a name to the words that tell one submitter from another.
 
-import { wordsOf } from '../../stores/index/text/words.ts';
+import { wordsOf } from '../../../rules/language/words.ts';
 
 /** Each way to write a legal form, with its short form. */
 export const LEGAL_FORMS: ReadonlyMap<string, string> = new Map([

@@ -2,14 +2,14 @@
 
 import { setImmediate } from 'node:timers/promises';
 import type { IndexedComment, IndexRows, Passage } from '../../../rules/index.ts';
+import type { Phrase } from '../../../rules/language/phrase.ts';
+import { foldCharacters, MAY_HAVE_OKINA, wordsOfFolded } from '../../../rules/language/words.ts';
 import { CommentSet } from './tables/comment-set.ts';
 import type { IndexBackend } from './tables/index-backend.ts';
 import { type Postings, postingsWithFrequencyOne } from './tables/postings.ts';
 import { indexRowsIn, passageColumns, passageFrom, type PassageRow } from './tables/read-back.ts';
 import { commentOf } from './tables/schema.ts';
 import { termPostings } from './term-postings.ts';
-import type { Phrase } from './text/phrase.ts';
-import { foldCharacters, MAY_HAVE_OKINA, wordsOfFolded } from './text/words.ts';
 
 /**
  * Names a row of the index's `comments` table. Notices and corpus documents are filed in that table too.

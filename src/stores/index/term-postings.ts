@@ -1,8 +1,9 @@
 // Lists the passages that hold a term. A phrase that runs over a page break counts for the page where it starts.
 
+import { firstFrom } from '../../../rules/language/first-from.ts';
+import type { Phrase } from '../../../rules/language/phrase.ts';
 import type { IndexBackend } from './tables/index-backend.ts';
-import { firstFrom, type Postings, postingsWithFrequencyOne, sumOf } from './tables/postings.ts';
-import type { Phrase } from './text/phrase.ts';
+import { type Postings, postingsWithFrequencyOne, sumOf } from './tables/postings.ts';
 import { SEAM_WORDS, seamTerm } from './text/seams.ts';
 
 const holds = ({ passages }: Postings, passage: number): boolean =>

@@ -2,9 +2,9 @@
 // and the type `FilterOptions` all come from this list, so a new filter is one entry.
 // The command line loads this file at every start, so an entry reaches the stores only through `Readers`.
 
+import { wordsOf } from '../../../../rules/language/words.ts';
 import { usageError } from '../../../errors.ts';
 import { addedSince, addedUntil, hasTag } from '../../../stores/bib/filter-conditions.ts';
-import { wordsOf } from '../../../stores/index/text/words.ts';
 import { type Collection, collectionOf, docketOfTree } from '../../../workspace/paths/trees.ts';
 import { rowNamedBy } from './counted-fields.ts';
 import { checkDocketsExist } from './docket-ids.ts';

@@ -1,9 +1,9 @@
 // The SQL conditions that filters put on the index's `comments` table, whose text columns hold folded words.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import { wordsOf } from '../../../../rules/language/words.ts';
 import type { CodingReader } from '../../../stores/bib/coding.ts';
 import type { IndexReader } from '../../../stores/index/index-reader.ts';
-import type { Phrase } from '../../../stores/index/text/phrase.ts';
-import { wordsOf } from '../../../stores/index/text/words.ts';
 import { fits, needleIn, parseNameQuery } from '../language/name-query.ts';
 import { spellingsOfState } from './states.ts';
 

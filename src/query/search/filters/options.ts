@@ -1,10 +1,10 @@
 // The options of a search, and their checks. The filters among them are in `filter-list.ts`.
 
+import type { Query } from '../../../../rules/language/query.ts';
+import { SYNTAXES } from '../../../../rules/language/tokens.ts';
 import { usageError } from '../../../errors.ts';
 import { checkChoice, checkCount } from '../../../option-checks.ts';
 import { parseQuery, type QueryOptions } from '../language/parse.ts';
-import type { Query } from '../language/query.ts';
-import { SYNTAXES } from '../language/tokens.ts';
 import { type CountBy, type CountedField, type CountedFields, fieldsIn } from './counted-fields.ts';
 import { checkedFilters, type FilterOptions } from './filter-list.ts';
 

@@ -1,6 +1,6 @@
 // One docket's records say "CA" and another's "California", so the state filter treats the two as the same.
 
-import { wordsOf } from '../../../stores/index/text/words.ts';
+import { wordsOf } from '../../../../rules/language/words.ts';
 
 const STATES = `al alabama, ak alaska, az arizona, ar arkansas, ca california, co colorado, ct connecticut,
   de delaware, dc district of columbia, fl florida, ga georgia, hi hawaii, id idaho, il illinois, in indiana,

@@ -1,12 +1,12 @@
 // Turns a passage that matched into a hit: who wrote it, where it is, and what it says.
 
 import type { IndexedAttachment, Passage } from '../../../../rules/index.ts';
+import { needsNext } from '../../../../rules/language/occurrences.ts';
+import type { Term } from '../../../../rules/language/query.ts';
 import type { CommentRef, FoundComment, PassagePlace } from '../../../stores/index/index-reader.ts';
 import { commentOf, isHeading } from '../../../stores/index/tables/schema.ts';
 import type { Collection } from '../../../workspace/paths/trees.ts';
 import type { QuoteOptions } from '../filters/options.ts';
-import { needsNext } from '../language/occurrences.ts';
-import type { Term } from '../language/query.ts';
 import type { Fold } from '../matching/distinct.ts';
 import type { Searching } from '../matching/searching.ts';
 import type { Cited } from './citation.ts';

@@ -2,10 +2,10 @@
 
 import { plainOffset, type Range } from '../../../../rules/document/plain-text.ts';
 import { sentencesOf } from '../../../../rules/document/sentences.ts';
+import { endsOfOpening } from '../../../../rules/language/occurrences.ts';
+import type { Term } from '../../../../rules/language/query.ts';
 import type { Passage } from '../../../../rules/passages.ts';
 import type { QuoteOptions } from '../filters/options.ts';
-import { endsOfOpening } from '../language/occurrences.ts';
-import type { Term } from '../language/query.ts';
 import type { Spot } from './cite.ts';
 import { quoteOf, runningTextsOf, spotOf } from './running-text.ts';
 

@@ -3,16 +3,16 @@
 import { flowsOf } from '../../../../rules/document/flows.ts';
 import { plainOffset, type Range, storedOffset } from '../../../../rules/document/plain-text.ts';
 import { STRIKE } from '../../../../rules/document/text-writer.ts';
-import type { Passage } from '../../../../rules/passages.ts';
-import { flattened } from '../../../safe-text.ts';
 import {
   type Occurrence,
   occurrencesIn,
   rangesOf,
   type SearchedFlow,
   searchFlows,
-} from '../language/occurrences.ts';
-import type { Term } from '../language/query.ts';
+} from '../../../../rules/language/occurrences.ts';
+import type { Term } from '../../../../rules/language/query.ts';
+import type { Passage } from '../../../../rules/passages.ts';
+import { flattened } from '../../../safe-text.ts';
 
 // A snippet fills about three lines of a terminal, with the first match early enough to be seen at a glance.
 const SNIPPET_CHARACTERS = 240;

@@ -1,9 +1,9 @@
 // A query for names, as `--org` takes it. Its syntax is plain, since a name may have AND or parentheses in it.
 
-import type { Phrase } from '../../../stores/index/text/phrase.ts';
-import { wordsOf } from '../../../stores/index/text/words.ts';
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import { termsIn, wordingsIn } from '../../../../rules/language/query.ts';
+import { wordsOf } from '../../../../rules/language/words.ts';
 import { parseQuery } from './parse.ts';
-import { termsIn, wordingsIn } from './query.ts';
 
 /** A name matches when it contains some phrase of each required list, and no excluded phrase. */
 export interface NameQuery {

@@ -1,11 +1,17 @@
 // Names the passages in which a proximity may start. Reading a page costs far more than looking a word up, so
 // this rules out as many as the index can.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import {
+  type Proximity,
+  type Term,
+  withForms,
+  type Wording,
+  wordingsIn,
+} from '../../../../rules/language/query.ts';
 import type { IndexReader } from '../../../stores/index/index-reader.ts';
 import { common, type Postings, sumOf } from '../../../stores/index/tables/postings.ts';
-import type { Phrase } from '../../../stores/index/text/phrase.ts';
 import { beforeBreak, SEAM_WORDS } from '../../../stores/index/text/seams.ts';
-import { type Proximity, type Term, withForms, type Wording, wordingsIn } from '../language/query.ts';
 
 /** The postings of each wording in a term, and of each of their forms. */
 type Lists = ReadonlyMap<Wording, Postings>;

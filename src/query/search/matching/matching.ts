@@ -2,12 +2,13 @@
 // The index matches single passages, but a query is about whole comments. So each term is looked up by itself,
 // and the results are combined here.
 
+import { firstFrom } from '../../../../rules/language/first-from.ts';
+import { type Clause, isTerm, keyOf, type Query, type Term } from '../../../../rules/language/query.ts';
 import type { IndexReader } from '../../../stores/index/index-reader.ts';
 import type { CommentSet } from '../../../stores/index/tables/comment-set.ts';
-import { firstFrom, type Postings } from '../../../stores/index/tables/postings.ts';
+import { type Postings } from '../../../stores/index/tables/postings.ts';
 import { commentOf, headingOf } from '../../../stores/index/tables/schema.ts';
 import type { Scope } from '../filters/scope.ts';
-import { type Clause, isTerm, keyOf, type Query, type Term } from '../language/query.ts';
 import { Evidence } from './evidence.ts';
 import { TermFinder } from './term-finder.ts';
 

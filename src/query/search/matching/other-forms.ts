@@ -1,8 +1,8 @@
 // Counts the comments that a search missed because they have another form of its words.
 
+import { type Query, wordingsIn } from '../../../../rules/language/query.ts';
 import { commentOf } from '../../../stores/index/tables/schema.ts';
 import type { Scope } from '../filters/scope.ts';
-import { type Query, wordingsIn } from '../language/query.ts';
 import { holdersOf, keepInScope, type Matches, matchingComments } from './matching.ts';
 import type { Narrow } from './term-finder.ts';
 

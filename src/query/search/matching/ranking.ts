@@ -1,7 +1,8 @@
 // Orders hits, best first, by BM25. Equal scores, as the copies of a form letter have, go newest first.
 
+import { firstFrom } from '../../../../rules/language/first-from.ts';
 import type { IndexReader } from '../../../stores/index/index-reader.ts';
-import { firstFrom, type Postings, PostingsBuilder } from '../../../stores/index/tables/postings.ts';
+import { type Postings, PostingsBuilder } from '../../../stores/index/tables/postings.ts';
 import { commentOf, headingOf, isHeading } from '../../../stores/index/tables/schema.ts';
 import { rarityOf, SATURATION } from './evidence.ts';
 import type { Matches } from './matching.ts';

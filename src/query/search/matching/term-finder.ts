@@ -2,14 +2,15 @@
 // names the candidates, and their text decides.
 
 import { setImmediate } from 'node:timers/promises';
+import { firstFrom } from '../../../../rules/language/first-from.ts';
+import { needsNext, occurrencesIn, searchFlows } from '../../../../rules/language/occurrences.ts';
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import { keyOf, type Term, withForms, type Wording } from '../../../../rules/language/query.ts';
 import type { Passage } from '../../../../rules/passages.ts';
 import type { IndexReader } from '../../../stores/index/index-reader.ts';
 import type { CommentSet } from '../../../stores/index/tables/comment-set.ts';
-import { firstFrom, type Postings, PostingsBuilder, sumOf } from '../../../stores/index/tables/postings.ts';
+import { type Postings, PostingsBuilder, sumOf } from '../../../stores/index/tables/postings.ts';
 import { commentOf, isHeading } from '../../../stores/index/tables/schema.ts';
-import type { Phrase } from '../../../stores/index/text/phrase.ts';
-import { needsNext, occurrencesIn, searchFlows } from '../language/occurrences.ts';
-import { keyOf, type Term, withForms, type Wording } from '../language/query.ts';
 import { candidatesOf } from './candidates.ts';
 
 // Limits how much text is in memory at once.

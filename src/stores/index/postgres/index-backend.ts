@@ -1,5 +1,6 @@
 // Reads one workspace's text index in Postgres.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
 import type { Postgres } from '../../../services/postgres/connect.ts';
 import { workspaceIdOf } from '../../../services/postgres/workspace-id.ts';
 import type { Layout } from '../../../workspace/paths/layout.ts';
@@ -10,7 +11,6 @@ import {
   type Postings,
   PostingsBuilder,
 } from '../tables/postings.ts';
-import type { Phrase } from '../text/phrase.ts';
 import { connectToRows, escapeNul, unescapeNul, type WorkspaceRows } from './schema.ts';
 import { needleOf, tsqueryOf } from './words.ts';
 

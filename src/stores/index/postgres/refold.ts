@@ -1,9 +1,9 @@
 // A migration: indexes again the few rows in which an ʻokina was taken for a letter, or for the end of a word.
 
 import type { IndexedComment } from '../../../../rules/index.ts';
+import { MAY_HAVE_OKINA } from '../../../../rules/language/words.ts';
 import type { Postgres } from '../../../services/postgres/connect.ts';
 import { filterColumns } from '../tables/columns.ts';
-import { MAY_HAVE_OKINA } from '../text/words.ts';
 import { wordColumns } from './words.ts';
 
 interface Row {

@@ -1,10 +1,10 @@
 // How Postgres holds and finds a passage's words. Its own parser splits words differently from ours, and
 // a tsvector drops long words and late positions. So `lexemes` only narrows the search, and `words` decides.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import { FIELD_BREAK, wordsOfFolded } from '../../../../rules/language/words.ts';
 import { indexedFields } from '../tables/columns.ts';
 import type { PassageText } from '../text/fields.ts';
-import type { Phrase } from '../text/phrase.ts';
-import { FIELD_BREAK, wordsOfFolded } from '../text/words.ts';
 
 // A lexeme must be under 2 KB, and all of a passage's under 1 MB, at up to 3 bytes a character.
 const LEXEME_CHARACTERS = 40;

@@ -1,9 +1,9 @@
 // Lists the passages that hold a word, a prefix or a phrase, by reading FTS5's own entries. Asking through
 // SQL takes longer, for a common word, than a whole search may take. docs/internals/performance.md has the figures.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
 import type { Connection } from '../../base/connection.ts';
 import { type Postings, PostingsBuilder, PostingsSum } from '../tables/postings.ts';
-import type { Phrase } from '../text/phrase.ts';
 import { Entries } from './fts-entries.ts';
 import { bytesOfEntries, type Segment, segmentsOf, stretchesOf, totalsOf } from './fts-pages.ts';
 

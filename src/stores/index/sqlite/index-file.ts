@@ -1,11 +1,11 @@
 // Reads index.sqlite.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import type { Connection } from '../../base/connection.ts';
 import { openDerivedForReading, usingDerived } from '../../base/derived-file.ts';
 import type { Dialect, IndexSize, IndexBackend } from '../tables/index-backend.ts';
 import { postingsWithFrequencyOne, type Postings } from '../tables/postings.ts';
-import type { Phrase } from '../text/phrase.ts';
 import { Cursor, totalsOf } from './fts-pages.ts';
 import { readPostings } from './fts-postings.ts';
 import { hasWord, matchedNear, matchedPostings } from './matched-postings.ts';

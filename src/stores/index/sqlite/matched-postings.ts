@@ -1,12 +1,12 @@
 // Lists the passages that hold a term through FTS5's SQL, for terms that cannot be read from its pages.
 // SQL gives no frequencies, so they are counted in the text. The ranking is then the same either way.
 
+import type { Phrase } from '../../../../rules/language/phrase.ts';
+import { timesInFolded } from '../../../../rules/language/words.ts';
 import type { Connection } from '../../base/connection.ts';
 import { indexedFields } from '../tables/columns.ts';
 import { type Postings, PostingsBuilder } from '../tables/postings.ts';
 import { passageColumns, passageFrom, type PassageRow } from '../tables/read-back.ts';
-import type { Phrase } from '../text/phrase.ts';
-import { timesInFolded } from '../text/words.ts';
 
 type Words = Omit<Phrase, 'typed'>;
 

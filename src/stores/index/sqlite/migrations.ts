@@ -2,9 +2,14 @@
 
 import type { Migrations, Sqlite } from '../../../../cache/sqlite.ts';
 import type { IndexedComment } from '../../../../rules/index.ts';
+import {
+  FIELD_BREAK,
+  foldBeyondAscii,
+  foldCharacters,
+  MAY_HAVE_OKINA,
+} from '../../../../rules/language/words.ts';
 import { filterColumns } from '../tables/columns.ts';
 import { isHeading, RELEASED_TABLES } from '../tables/schema.ts';
-import { FIELD_BREAK, foldBeyondAscii, foldCharacters, MAY_HAVE_OKINA } from '../text/words.ts';
 
 /** The oldest version that can be searched as it is. */
 export const OLDEST_SEARCHABLE = RELEASED_TABLES.length;

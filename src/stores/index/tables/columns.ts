@@ -1,8 +1,8 @@
 // Folds a comment's fields into the form in which an index holds and compares them.
 
 import type { IndexedComment, IndexRows, Passage } from '../../../../rules/index.ts';
+import { FIELD_BREAK, foldBeyondAscii, wordsOf } from '../../../../rules/language/words.ts';
 import { fieldsOf, type PassageText } from '../text/fields.ts';
-import { FIELD_BREAK, foldBeyondAscii, wordsOf } from '../text/words.ts';
 import { isHeading, PASSAGES_PER_COMMENT } from './schema.ts';
 
 export const labelColumn = (label: string): string => wordsOf(label).join(' ');

@@ -1,6 +1,6 @@
 // What the embedded index and Postgres each supply, so that one reader serves both.
 
-import type { Phrase } from '../text/phrase.ts';
+import type { Phrase } from '../../../../rules/language/phrase.ts';
 import type { Postings } from './postings.ts';
 
 /** The few phrases of SQL that the two databases spell differently. */

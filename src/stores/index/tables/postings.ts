@@ -13,17 +13,6 @@ export interface Postings {
 export const MAX_FREQUENCY = 255;
 const EARLY_POSITIONS = 16;
 
-/** Returns the index of the first id that is not below `id`. */
-export function firstFrom(ascending: Float64Array, id: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle]! < id) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Returns postings in which every frequency is 1, for when the real frequencies are unknown. */
 export const postingsWithFrequencyOne = (ids: readonly number[]): Postings => ({
   passages: Float64Array.from(ids).sort(),

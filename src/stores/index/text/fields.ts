@@ -10,9 +10,9 @@ import {
   openFlowOf,
   wholeWordsOf,
 } from '../../../../rules/document/flows.ts';
+import { foldBeyondAscii, wordsOf } from '../../../../rules/language/words.ts';
 import type { Passage, RunOn } from '../../../../rules/passages.ts';
 import { seamOf } from './seams.ts';
-import { foldBeyondAscii, wordsOf } from './words.ts';
 
 // A seam's words are within this many characters of the end of the page.
 const ENDING_CHARACTERS = 400;

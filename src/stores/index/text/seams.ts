@@ -1,7 +1,7 @@
 // A seam is the few words on each side of a page break that a paragraph runs over. It is indexed with the earlier
 // page, in a spelling of its own, so that only a phrase that crosses the break can match it.
 
-import type { Phrase } from './phrase.ts';
+import type { Phrase } from '../../../../rules/language/phrase.ts';
 
 /** How many words a seam has on each side of the break. */
 export const SEAM_WORDS = 8;

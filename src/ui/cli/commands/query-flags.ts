@@ -1,8 +1,8 @@
 // The flags that say how to read a query. They mean the same to search, export and tag.
 
 import type { Option } from 'commander';
+import { readingOf } from '../../../../rules/language/query.ts';
 import { parseQuery, type QueryOptions } from '../../../query/search/language/parse.ts';
-import { readingOf } from '../../../query/search/language/query.ts';
 import { describeReading } from '../wording/search.ts';
 import { flag } from './command.ts';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { readingOf } from '../../../../rules/language/query.ts';
 import { fits, parseNameQuery } from '../../../../src/query/search/language/name-query.ts';
 import { parseQuery } from '../../../../src/query/search/language/parse.ts';
-import { readingOf } from '../../../../src/query/search/language/query.ts';
 
 test('a query is read as lawyers mean it', () => {
   for (const [typed, reading] of [

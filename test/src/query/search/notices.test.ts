@@ -2,8 +2,8 @@
 
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { readingOf } from '../../../../rules/language/query.ts';
 import { parseQuery } from '../../../../src/query/search/language/parse.ts';
-import { readingOf } from '../../../../src/query/search/language/query.ts';
 
 test('a habit from another tool gets a notice with the remedy', () => {
   for (const [typed, remedy] of [

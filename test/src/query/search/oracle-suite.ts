@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { wordsOf } from '../../../../src/stores/index/text/words.ts';
+import { wordsOf } from '../../../../rules/language/words.ts';
 import { idOf, StoreRig } from '../../stores/rig.ts';
 import type { RigWith } from './rig.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { locateWords, wordsOf } from '../../../../src/stores/index/text/words.ts';
+import { locateWords, wordsOf } from '../../../../rules/language/words.ts';
 
 test('folds case, accents and the forms that PDFs and word processors leave', () => {
   const cases = {

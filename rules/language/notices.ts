@@ -1,6 +1,5 @@
 // Says what in a query looked like an operator and was not read as one.
 
-import { oneLine } from '../../../safe-text.ts';
 import { parenthesesIn, type Syntax, type Token } from './tokens.ts';
 
 export interface Parsed {
@@ -70,7 +69,7 @@ function remarkOn({ source }: Token, at: number, count: number, syntax: Syntax):
   return remarks.find(([pattern]) => pattern.test(source))?.[1];
 }
 
-const shown = ({ source }: Token): string => `“${oneLine(source.slice(0, LONGEST_SHOWN))}”`;
+const shown = ({ source }: Token): string => `“${source.slice(0, LONGEST_SHOWN)}”`;
 
 export function noticesOf({ text, syntax, tokens, operators, loosened }: Parsed): string[] {
   const notices = tokens.flatMap((token, at) => {

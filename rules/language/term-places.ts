@@ -1,9 +1,9 @@
 // Finds where a term is in one text. Matching and highlights both ask here, so they cannot disagree.
 
-import { sentencesOf } from '../../../../rules/document/sentences.ts';
-import { firstFrom } from '../../../stores/index/tables/postings.ts';
-import { type LocatedWord, locateWords } from '../../../stores/index/text/words.ts';
+import { sentencesOf } from '../document/sentences.ts';
+import { firstFrom } from './first-from.ts';
 import { type Proximity, type Term, withForms, type Wording } from './query.ts';
+import { type LocatedWord, locateWords } from './words.ts';
 
 export interface TermPlace {
   readonly start: number;

@@ -1,16 +1,9 @@
 // Finds where a query's terms are in a text, by the same words that the index holds.
 
-import {
-  asAmended,
-  beforeTurn,
-  type Flow,
-  flowsOf,
-  openFlowOf,
-  wholeWordsOf,
-} from '../../../../rules/document/flows.ts';
-import { paragraphNumberAt, paragraphPlacesOf } from '../../../../rules/document/paragraphs.ts';
-import { plainOffset, type Range } from '../../../../rules/document/plain-text.ts';
-import type { Passage } from '../../../../rules/passages.ts';
+import { asAmended, beforeTurn, type Flow, flowsOf, openFlowOf, wholeWordsOf } from '../document/flows.ts';
+import { paragraphNumberAt, paragraphPlacesOf } from '../document/paragraphs.ts';
+import { plainOffset, type Range } from '../document/plain-text.ts';
+import type { Passage } from '../passages.ts';
 import { type Term, withForms } from './query.ts';
 import { SearchedText } from './term-places.ts';
 

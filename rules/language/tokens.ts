@@ -1,7 +1,7 @@
 // Divides a query into words, phrases and the parentheses that group them.
 
-import { wordsOf } from '../../../stores/index/text/words.ts';
 import type { Wording } from './query.ts';
+import { wordsOf } from './words.ts';
 
 export const SYNTAXES = ['full', 'plain'] as const;
 export type Syntax = (typeof SYNTAXES)[number];

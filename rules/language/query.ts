@@ -1,6 +1,6 @@
 // What a query means once it is parsed, and how to write that meaning out.
 
-import type { Phrase } from '../../../stores/index/text/phrase.ts';
+import type { Phrase } from './phrase.ts';
 
 /** A word or a phrase of a query. */
 export interface Wording extends Phrase {
