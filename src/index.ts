@@ -11,6 +11,7 @@ export type { AttachmentValues, CommentValues, DocketValues, RuleDefinition } fr
 export type { AttachmentStatus, Extraction, Page } from '../rules/extraction.ts';
 export type { Passage } from '../rules/index.ts';
 export type { Attachment, CommentRecord, DocketRecord } from '../rules/record.ts';
+export type { ListedTopic, Outline, Topic } from '../rules/topics/topic.ts';
 export type { BuildEvent, BuildResult, BuiltDocket, RuleCounts } from './build/reports/build-report.ts';
 export type { AddedFile, AddOptions, AddResult, UnplacedFile } from './actions/add.ts';
 export type { BuildOptions } from './actions/build.ts';
@@ -34,6 +35,7 @@ export type {
   OrgsOptions,
 } from './actions/orgs.ts';
 export type { Original } from './actions/original.ts';
+export type { AddTopicOptions } from './actions/outline.ts';
 export type { CommentAttachment, CommentText, WithdrawnComment } from './actions/read-comment.ts';
 export type { DocumentText } from './actions/read-document.ts';
 export type { GroupMember, GroupText, ReadGroupOptions } from './actions/read-group.ts';

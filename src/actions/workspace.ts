@@ -2,6 +2,7 @@
 // Each method loads its code on first use, to keep start-up short.
 
 import { statSync } from 'node:fs';
+import type { Outline, Topic } from '../../rules/topics/topic.ts';
 import type { BuildResult } from '../build/reports/build-report.ts';
 import type { WorkerOptions, WorkerResult } from '../build/workers/worker.ts';
 import { asPipelineError, usageError } from '../errors.ts';
@@ -28,6 +29,7 @@ import type { InitResult } from './init.ts';
 import type { CommentLocation } from './locate.ts';
 import type { OrganizationKind, Organizations, OrgsEditOptions, OrgsOptions } from './orgs.ts';
 import type { Original } from './original.ts';
+import type { AddTopicOptions } from './outline.ts';
 import type { Plan } from './plan.ts';
 import type { CommentText, WithdrawnComment } from './read-comment.ts';
 import type { DocumentText } from './read-document.ts';
@@ -197,6 +199,16 @@ export class Workspace {
     return withClearErrors(async () =>
       (await import('./orgs.ts')).setOrgKind(this.#context, name, kind, options),
     );
+  }
+
+  /** Reads `topics.yaml`. Without that file, the outline is empty. */
+  outline(): Promise<Outline> {
+    return withClearErrors(async () => (await import('./outline.ts')).outline(this.#context));
+  }
+
+  /** Adds a topic to `topics.yaml`, and keeps the rest of the file as it is. */
+  addTopic(options: AddTopicOptions): Promise<Topic> {
+    return withClearErrors(async () => (await import('./outline.ts')).addTopic(this.#context, options));
   }
 
   graph(target?: string): Promise<Graph> {

@@ -8,10 +8,12 @@ export const SUPPLIED_IDS_FILE = 'supplied.txt';
 export const SEAL_FILE = 'seal.json';
 export const MANIFEST_FILE = 'manifest.json';
 export const LOCK_FILE = 'pipeline.lock';
+export const TOPICS_FILE = 'topics.yaml';
 export const OUT_FOLDER = 'out';
 
 export class Layout {
   readonly root: string;
+  readonly topics: string;
   readonly data: string;
   readonly comments: string;
   readonly rules: string;
@@ -23,6 +25,7 @@ export class Layout {
 
   constructor(root: string) {
     this.root = resolve(root);
+    this.topics = join(this.root, TOPICS_FILE);
     this.data = join(this.root, 'data');
     this.comments = join(this.data, 'comments');
     this.rules = join(this.data, 'rules');
