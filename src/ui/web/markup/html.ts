@@ -1,35 +1,9 @@
-// Builds markup in which every value is text, unless it is markup that was built the same way.
+// What the page's views build their markup with.
 
+import { type Content, html } from '../../../html.ts';
 import type { Range } from '../../../query/search/hits/snippet.ts';
-import { printable } from '../../../safe-text.ts';
 
-class Html {
-  readonly markup: string;
-
-  constructor(markup: string) {
-    this.markup = markup;
-  }
-}
-
-export type { Html };
-
-/** `false`, null and undefined render as empty text, so that `condition && html` can be written in place. */
-export type Content = Html | string | number | false | null | undefined | readonly Content[];
-
-function markupOf(content: Content): string {
-  if (content instanceof Html) return content.markup;
-  if (content === false || content === null || content === undefined) return '';
-  if (typeof content === 'object') return content.map(markupOf).join('');
-  return printable(String(content)).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
-/** A value in an attribute must be inside quotes. */
-export const html = (literals: TemplateStringsArray, ...values: Content[]): Html =>
-  new Html(literals.reduce((markup, literal, index) => markup + markupOf(values[index - 1]) + literal));
-
-/** Joins the items with a separator, and leaves out the empty items. */
-export const separated = (items: readonly Content[], separator = ' · '): Content =>
-  items.filter(Boolean).flatMap((item, index) => (index > 0 ? [separator, item] : [item]));
+export { type Content, type Html, html, outsideLink, separated } from '../../../html.ts';
 
 /** Highlights parts of a text, or of one part of it. The ranges must be ascending, and must not overlap. */
 export function marked(text: string, all: readonly Range[], [from, to]: Range = [0, text.length]): Content {
@@ -44,7 +18,3 @@ export function marked(text: string, all: readonly Range[], [from, to]: Range = 
     text.slice(ranges.at(-1)?.[1] ?? from, to),
   ];
 }
-
-/** Renders no link for an address that is not http or https, because `javascript:` would run when followed. */
-export const outsideLink = (url: string | null, label: string): Content =>
-  url !== null && /^https?:\/\//i.test(url) && html`<a href="${url}" rel="noreferrer">${label}</a>`;
