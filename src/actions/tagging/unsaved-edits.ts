@@ -3,11 +3,11 @@
 
 import { codeOf, PipelineError } from '../../errors.ts';
 import { counted } from '../../figures.ts';
-import { isAsWritten } from '../../query/export/formats/zip-stream.ts';
 import { oneLine } from '../../safe-text.ts';
 import { readBytes } from '../../sources/csv/table.ts';
 import { quoted } from '../../workspace/paths/ids.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
+import { isAsWritten } from '../../zip-stream.ts';
 import { Coder } from './coder.ts';
 import { readEntries, type SheetEntries } from './sheet-entries.ts';
 import { UnreadableSheet } from './sheet-file.ts';

@@ -22,6 +22,7 @@ import { serveCommand } from './commands/serve.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { tagCommand } from './commands/tag.ts';
+import { topicsCommand } from './commands/topics/topics.ts';
 import { verifyCommand } from './commands/verify.ts';
 import { watchCommand } from './commands/watch.ts';
 import { workerCommand } from './commands/worker.ts';
@@ -31,7 +32,7 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   'Set up a workspace': [initCommand, importCommand, doctorCommand],
   'Collect comments': [buildCommand, addCommand, watchCommand, statusCommand],
   'Read and search': [searchCommand, checkCommand, showCommand, groupsCommand, orgsCommand, serveCommand],
-  'Tag and export': [tagCommand, exportCommand],
+  'Tag and export': [tagCommand, topicsCommand, exportCommand],
   'Preserve the record': [sealCommand, unsealCommand, verifyCommand],
   'Manage builds': [diffCommand, graphCommand, workerCommand, cleanCommand],
 };

@@ -1,10 +1,10 @@
 // An Excel workbook. Strings are written in their cells, since a shared string table would have to stay in memory.
 
+import { zipStream, type ZipText } from '../../../zip-stream.ts';
 import { cellText, columnName, fitted, looksLikeFormula, MOST_SHEET_ROWS } from '../table/cells.ts';
 import type { Column, ExportRow } from '../table/columns.ts';
 import type { Sheet } from '../table/format.ts';
 import { type CellStyle, opening, sheetPart, styleNumber, workbookParts } from './xlsx-parts.ts';
-import { zipStream, type ZipText } from './zip-stream.ts';
 
 // At three bytes a character, a sheet then stays within the 4 GB of a plain ZIP entry.
 const MOST_SHEET_CHARACTERS = 2 ** 30;

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { strFromU8, unzipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { isAsWritten, zipStream } from '../../../../src/query/export/formats/zip-stream.ts';
+import { isAsWritten, zipStream } from '../../../../src/zip-stream.ts';
 import { withDamagedWord } from '../../../support/damaged-zip.ts';
 import { zip } from '../../../support/documents.ts';
 import { commentId } from '../../../support/rig.ts';

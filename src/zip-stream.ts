@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { type PassThrough, Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
 
-export type ZipText = readonly [name: string, texts: AsyncIterable<string> | readonly string[]];
+export type ZipText = readonly [name: string, texts: AsyncIterable<string> | Iterable<string>];
 
 // The date is fixed, and stored without a time zone, so that the same comments give the same bytes.
 const ENTRY_OPTIONS = { mtime: new Date(2000, 0, 1), forceDosTimestamp: true, compressionLevel: 3 };

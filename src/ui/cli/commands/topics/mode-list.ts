@@ -1,0 +1,5 @@
+// The modes of `pipeline topics`, in the order of their flags in `--help`. A new mode is one file and one line.
+
+import type { TopicsMode } from './mode.ts';
+
+export const TOPICS_MODES: readonly TopicsMode[] = [];
