@@ -26,7 +26,7 @@ const HEADING_PREFIX = /#+ /y;
 const NOTE_PREFIX = /\[\^[^\s\]]+\]: /y;
 
 /** Returns how many items at the start of a sorted list pass the test. */
-function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,8 +1,8 @@
 // Finds the stretch of a text that a quotation is nearest to, by the fewest changes of words and signs.
 
 import type { Range } from '../../../rules/document/plain-text.ts';
+import type { Token } from '../../../rules/document/tokens.ts';
 import type { Element, Literal } from './pattern.ts';
-import type { Token } from './tokens.ts';
 
 export const WORD_COST = 3;
 /** The cost of a sign, or of a word's capitals. */

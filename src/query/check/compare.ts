@@ -2,13 +2,14 @@
 
 import { asAmended } from '../../../rules/document/flows.ts';
 import type { Range } from '../../../rules/document/plain-text.ts';
+import { tokensOf } from '../../../rules/document/tokens.ts';
 import type { Passage } from '../../../rules/passages.ts';
+import { type RunningText, runningTextsOf } from '../../../rules/running-text.ts';
 import { flattened } from '../../safe-text.ts';
 import type { Spot } from '../search/hits/cite.ts';
-import { quoteOf, type RunningText, runningTextsOf, spotOf } from '../search/hits/running-text.ts';
+import { quoteOf, spotOf } from '../search/hits/running-text.ts';
 import { align, type Alignment, WORD_COST } from './align.ts';
 import { type Element, wordCountOf } from './pattern.ts';
-import { tokensOf } from './tokens.ts';
 
 // A passage in which a larger share of the words differ is another passage, and not a misquoted one.
 const MOST_CHANGED = 0.42;

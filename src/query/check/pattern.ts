@@ -1,6 +1,6 @@
 // Reads a quotation as lawyers write one: the writer's words, with ellipses and brackets for what was changed.
 
-import { type Token, tokensOf } from './tokens.ts';
+import { type Token, tokensOf } from '../../../rules/document/tokens.ts';
 
 // An ellipsis may pass over a few paragraphs. Brackets stand in for a word or a short phrase.
 const ELLIPSIS_TOKENS = 600;

@@ -5,9 +5,10 @@ import { sentencesOf } from '../../../../rules/document/sentences.ts';
 import { endsOfOpening } from '../../../../rules/language/occurrences.ts';
 import type { Term } from '../../../../rules/language/query.ts';
 import type { Passage } from '../../../../rules/passages.ts';
+import { runningTextsOf } from '../../../../rules/running-text.ts';
 import type { QuoteOptions } from '../filters/options.ts';
 import type { Spot } from './cite.ts';
-import { quoteOf, runningTextsOf, spotOf } from './running-text.ts';
+import { quoteOf, spotOf } from './running-text.ts';
 
 type QuoteContext = QuoteOptions['context'];
 

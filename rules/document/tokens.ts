@@ -22,7 +22,9 @@ const TOKEN = new RegExp(
 );
 const NOTE_MARK = new RegExp(String.raw`(?<=\p{L}{3}|[.,;:”"’)])${RAISED}+`, 'gu');
 
-const keyOf = (text: string): string =>
+const NEEDS_FOLDING = /[^a-z\d.,]/i;
+
+const folded = (text: string): string =>
   text
     .replaceAll(/['‘’ʻʼ`´]/g, "'")
     .normalize('NFKC')
@@ -34,7 +36,7 @@ export const tokensOf = (text: string): Token[] =>
     text.replaceAll(NOTE_MARK, (mark) => ' '.repeat(mark.length)).matchAll(TOKEN),
     ({ 0: token, index, groups }) => ({
       kind: groups!.word ? 'word' : 'sign',
-      key: keyOf(token),
+      key: NEEDS_FOLDING.test(token) ? folded(token) : token,
       start: index,
       end: index + token.length,
     }),
