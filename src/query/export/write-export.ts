@@ -114,7 +114,7 @@ export async function writeExport(
         // A comment's whole text on each of its rows would multiply the size of the file.
         ({ name }) => !isByHit || name !== 'text',
       ),
-      comments: comments(),
+      rows: comments(),
       onCut: () => written.cut++,
     };
     await pipeline(inPieces(write(sheet)), typeof out === 'function' ? out() : out, { signal });

@@ -51,6 +51,6 @@ function entryOf(reference: Reference): string {
   return `@techreport{${key},\n${lines.join(',\n')}\n}\n\n`;
 }
 
-export async function* write({ comments }: Sheet): AsyncGenerator<string> {
-  for await (const comment of comments) yield entryOf(referenceOf(comment));
+export async function* write({ rows }: Sheet): AsyncGenerator<string> {
+  for await (const comment of rows) yield entryOf(referenceOf(comment));
 }

@@ -8,9 +8,9 @@ import { csvLine } from './csv.ts';
 const HEADER = 'comment_id,docket_id,extracted_at,chars,n_attachments,n_ok,n_ocr_needed,n_failed';
 const COUNTED: readonly AttachmentStatus[] = ['ok', 'ocr_needed', 'failed'];
 
-export async function* write({ comments }: Sheet): AsyncGenerator<string> {
+export async function* write({ rows }: Sheet): AsyncGenerator<string> {
   yield csvLine(HEADER.split(','));
-  for await (const { row, extractedAt, chars } of comments) {
+  for await (const { row, extractedAt, chars } of rows) {
     yield csvLine([
       ...[row.id, row.docket].map((name) => guarded(fitted(name), {})),
       extractedAt ?? '',

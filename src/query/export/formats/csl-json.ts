@@ -15,10 +15,10 @@ const itemOf = ({ key, author, series, day, url, tags, ...sameNamed }: Reference
   keyword: tags.join(', ') || undefined,
 });
 
-export async function* write({ comments }: Sheet): AsyncGenerator<string> {
+export async function* write({ rows }: Sheet): AsyncGenerator<string> {
   let separator = '';
   yield '[';
-  for await (const comment of comments) {
+  for await (const comment of rows) {
     yield `${separator}\n${safeJson(itemOf(referenceOf(comment)))}`;
     separator = ',';
   }

@@ -2,7 +2,7 @@
 
 import { stringify } from 'csv-stringify/sync';
 import { cellText, fitted, guarded } from '../table/cells.ts';
-import type { Sheet } from '../table/format.ts';
+import type { Table } from '../table/table.ts';
 
 // Without this mark, Excel reads the file in the system's code page.
 const BYTE_ORDER_MARK = '\ufeff';
@@ -11,9 +11,9 @@ const BYTE_ORDER_MARK = '\ufeff';
 export const csvLine = (cells: readonly (string | number)[]): string =>
   stringify([cells], { record_delimiter: 'windows', quoted_match: /[\n\t;]/ });
 
-export async function* write({ columns, comments, onCut }: Sheet): AsyncGenerator<string> {
+export async function* write({ columns, rows, onCut }: Table): AsyncGenerator<string> {
   yield BYTE_ORDER_MARK + csvLine(columns.map(({ name }) => name));
-  for await (const { row } of comments) {
+  for await (const { row } of rows) {
     yield csvLine(columns.map((column) => guarded(fitted(cellText(row, column), onCut), column)));
   }
 }

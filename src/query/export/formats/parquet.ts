@@ -1,8 +1,7 @@
 // Parquet, with real dates and lists, and nothing cut or changed.
 
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import type { Column, ExportRow } from '../table/columns.ts';
-import type { Sheet } from '../table/format.ts';
+import { type Column, type Table, valueIn } from '../table/table.ts';
 
 // A row group is held in memory several times over while it is encoded.
 const GROUP_CHARACTERS = 2_000_000;
@@ -30,6 +29,8 @@ function schemaOf({ name, type }: Column): SchemaElement[] {
       return [{ name, type: 'INT32', converted_type: 'DATE', repetition_type: 'OPTIONAL' }];
     case 'count':
       return [{ name, type: 'INT32', repetition_type: 'OPTIONAL' }];
+    case 'number':
+      return [{ name, type: 'DOUBLE', repetition_type: 'OPTIONAL' }];
     case 'flag':
       return [{ name, type: 'BOOLEAN', repetition_type: 'OPTIONAL' }];
     case 'list':
@@ -54,16 +55,16 @@ function schemaOf({ name, type }: Column): SchemaElement[] {
   }
 }
 
-function valueOf(row: ExportRow, { name, type }: Column): unknown {
-  const value = row[name];
-  return type === 'day' && typeof value === 'string' ? Date.parse(value) / DAY_MS : value;
+function valueOf(row: object, column: Column): unknown {
+  const value = valueIn(row, column);
+  return column.type === 'day' && typeof value === 'string' ? Date.parse(value) / DAY_MS : value;
 }
 
-export async function* write({ columns, comments }: Sheet): AsyncGenerator<Uint8Array> {
+export async function* write({ columns, rows: remaining }: Table): AsyncGenerator<Uint8Array> {
   const bytes = new ByteWriter();
   const schema = [{ name: 'comment', num_children: columns.length }, ...columns.flatMap(schemaOf)];
   const file = new ParquetWriter({ writer: bytes, schema, createdBy: 'docket-pipeline' });
-  let rows: ExportRow[] = [];
+  let rows: object[] = [];
   let characters = 0;
 
   function takeBytes(): Uint8Array {
@@ -84,9 +85,9 @@ export async function* write({ columns, comments }: Sheet): AsyncGenerator<Uint8
     [rows, characters] = [[], 0];
   }
 
-  for await (const { row } of comments) {
+  for await (const { row } of remaining) {
     rows.push(row);
-    characters += row.text.length;
+    for (const value of Object.values(row)) if (typeof value === 'string') characters += value.length;
     if (rows.length < GROUP_ROWS && characters < GROUP_CHARACTERS) continue;
     await writeGroup();
     yield takeBytes();

@@ -16,6 +16,8 @@ const CELL_FORMATS = {
   editable: 'numFmtId="49" fontId="0" applyNumberFormat="1"',
   // The cell stays text even when someone edits the cell and presses Enter.
   quoted: 'numFmtId="0" fontId="0" quotePrefix="1"',
+  // Excel shows a long cell in the format "Text" as ####, so this one stays text by its prefix.
+  wrapped: 'numFmtId="0" fontId="0" quotePrefix="1" applyAlignment="1"',
 };
 
 export type CellStyle = keyof typeof CELL_FORMATS;
@@ -27,6 +29,8 @@ export const styleNumber = (style: CellStyle): number => STYLE_NAMES.indexOf(sty
 const font = (bold: string): string => `<font>${bold}<sz val="11"/><name val="Calibri"/></font>`;
 const fill = (pattern: string): string => `<fill><patternFill patternType="${pattern}"/></fill>`;
 
+const WRAPPED = '<alignment vertical="top" wrapText="1"/>';
+
 const STYLES = [
   opening('styleSheet'),
   '<numFmts count="1"><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/></numFmts>',
@@ -35,14 +39,18 @@ const STYLES = [
   '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>',
   '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>',
   `<cellXfs count="${STYLE_NAMES.length}">`,
-  ...Object.values(CELL_FORMATS).map((format) => `<xf ${format} fillId="0" borderId="0" xfId="0"/>`),
+  ...Object.entries(CELL_FORMATS).map(
+    ([style, format]) =>
+      `<xf ${format} fillId="0" borderId="0" xfId="0">${style === 'wrapped' ? WRAPPED : ''}</xf>`,
+  ),
   '</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
 ].join('');
 
 /** Sheets are numbered from 1. */
 export const sheetPart = (number: number): string => `xl/worksheets/sheet${number}.xml`;
 
-const sheetName = (number: number): string => (number === 1 ? 'Comments' : `Comments ${number}`);
+/** The hidden sheet that holds the choices of the menus. It comes last. */
+export const CHOICES_SHEET = 'Choices';
 
 const relationships = (links: readonly (readonly [kind: string, target: string])[]): string =>
   `${DECLARATION}<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${links
@@ -55,8 +63,14 @@ const override = (part: string, type: string): string =>
   `<Override PartName="/${part}" ContentType="${SHEET_TYPE}.${type}+xml"/>`;
 
 /** Returns each part's XML by the part's name. `filtered` has the range of each sheet's cells, such as `$A$1:$U$9`. */
-export function workbookParts(filtered: readonly string[]): Record<string, string> {
-  const numbers = filtered.map((_, at) => at + 1);
+export function workbookParts(
+  name: string,
+  filtered: readonly string[],
+  hasChoices: boolean,
+): Record<string, string> {
+  const names = filtered.map((_, at) => (at === 0 ? name : `${name} ${at + 1}`));
+  if (hasChoices) names.push(CHOICES_SHEET);
+  const numbers = names.map((_, at) => at + 1);
   return {
     '[Content_Types].xml': [
       `${DECLARATION}<Types xmlns="${SCHEMAS}/package/2006/content-types">`,
@@ -71,12 +85,13 @@ export function workbookParts(filtered: readonly string[]): Record<string, strin
     'xl/workbook.xml': [
       `${opening('workbook')}<bookViews><workbookView/></bookViews><sheets>`,
       ...numbers.map(
-        (number) => `<sheet name="${sheetName(number)}" sheetId="${number}" r:id="rId${number}"/>`,
+        (number) =>
+          `<sheet name="${names[number - 1]}" sheetId="${number}"${number > filtered.length ? ' state="hidden"' : ''} r:id="rId${number}"/>`,
       ),
       '</sheets><definedNames>',
       ...filtered.map(
         (range, at) =>
-          `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">'${sheetName(at + 1)}'!${range}</definedName>`,
+          `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">'${names[at]}'!${range}</definedName>`,
       ),
       '</definedNames></workbook>',
     ].join(''),

@@ -1,7 +1,8 @@
 // Turns values into the text of spreadsheet cells, and the editable ones back again.
 
 import { printable } from '../../../safe-text.ts';
-import type { Column, ExportedAttachment, ExportRow } from './columns.ts';
+import type { ExportedAttachment, ExportRow } from './columns.ts';
+import { type Column, valueIn } from './table.ts';
 
 /** Excel's limits. A cell's length is in UTF-16 units, as a string's is. */
 export const MOST_SHEET_ROWS = 2 ** 20;
@@ -55,12 +56,13 @@ export const isNotesText = (cell: string): boolean =>
 
 const quotedTag = (tag: string): string => (/[;,"]/.test(tag) ? `"${tag.replaceAll('"', '""')}"` : tag);
 
-export function cellText(row: ExportRow, { name, type }: Column): string {
-  const value = row[name];
+export function cellText(row: object, column: Column): string {
+  const { name, type } = column;
+  const value = valueIn(row, column);
   if (type === 'attachments') {
     return (value as ExportedAttachment[]).map(({ file, status }) => `${file}: ${status}`).join('; ');
   }
-  if (type === 'notes') return notesText(row.notes);
-  if (type === 'list') return (name === 'tags' ? row.tags.map(quotedTag) : (value as string[])).join('; ');
+  if (type === 'notes') return notesText(value as ExportRow['notes']);
+  if (type === 'list') return (value as string[]).map(name === 'tags' ? quotedTag : String).join('; ');
   return String((value as string | number | boolean | null) ?? '');
 }

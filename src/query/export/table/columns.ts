@@ -1,7 +1,8 @@
-// The columns of an export, in order. Every tabular format takes its names and types from here.
+// The columns of an export of comments, in order. Every tabular format takes its names and types from here.
 
 import type { AttachmentStatus } from '../../../../rules/extraction.ts';
 import type { SignedText } from '../../../stores/bib/coding.ts';
+import type { Column } from './table.ts';
 
 export interface ExportedAttachment {
   readonly file: string;
@@ -52,19 +53,13 @@ export interface ExportRow {
   readonly row_checksum?: string;
 }
 
-export interface Column {
+interface CommentColumn extends Column {
   readonly name: keyof ExportRow;
-  readonly type: 'text' | 'day' | 'count' | 'flag' | 'list' | 'attachments' | 'notes';
-  /** The width in a workbook, in characters. */
-  readonly width: number;
-  /** `tag --from` reads this column back. */
-  readonly editable?: true;
   readonly onlyForQuery?: true;
   readonly onlyForQuotes?: true;
-  readonly onlyForSpreadsheet?: true;
 }
 
-const COLUMNS: readonly Column[] = [
+const COLUMNS: readonly CommentColumn[] = [
   { name: 'id', type: 'text', width: 24 },
   { name: 'submitter', type: 'text', width: 30, editable: true },
   { name: 'tags', type: 'list', width: 24, editable: true },

@@ -1,7 +1,8 @@
 // What the writer of an export format receives and returns.
 
 import type { CommentRecord } from '../../../../rules/record.ts';
-import type { Column, ExportRow } from './columns.ts';
+import type { ExportRow } from './columns.ts';
+import type { Table } from './table.ts';
 
 export interface Exported {
   readonly row: ExportRow;
@@ -11,11 +12,8 @@ export interface Exported {
   readonly chars: number | null;
 }
 
-export interface Sheet {
-  readonly columns: readonly Column[];
-  readonly comments: AsyncIterable<Exported>;
-  /** Called for each cell that was too long for a spreadsheet. */
-  readonly onCut: () => void;
+export interface Sheet extends Table {
+  readonly rows: AsyncIterable<Exported>;
 }
 
 /** A writer must keep only a bounded number of comments in memory at once. */

@@ -109,7 +109,7 @@ withOpenpyxl(test)(
     const context = await readContext(new Layout(rig.root), { environment: NO_SOURCES });
     const sheet = {
       columns: columnsFor(false),
-      comments: exportedComments(context, {}, () => {}),
+      rows: exportedComments(context, {}, () => {}),
       onCut() {},
     };
     await pipeline(writeWorkbook(sheet, 4), createWriteStream(rig.path('split.xlsx')));
