@@ -103,7 +103,7 @@ const opensParagraph = (next: Passage, passage: Passage): boolean =>
   next.firstNumber !== undefined && next.firstNumber !== paragraphNumberAt(passage, passage.text.length);
 
 /** The index holds the amended text line by line, so a proximity is looked for within each line. */
-function amendedOccurrences(amended: string, turn: number, terms: readonly Term[]): Occurrence[] {
+export function amendedOccurrences(amended: string, turn: number, terms: readonly Term[]): Occurrence[] {
   const phrases = terms.filter((term) => !isProximity(term) && hasSeveralWords(term));
   const proximities = terms.filter(isProximity);
   const inLines = [...amended.slice(0, turn).matchAll(/[^\n]+/g)].flatMap(({ 0: line, index }) =>

@@ -1,0 +1,6 @@
+// Every suggester that the `suggest` rule calls. A new one is one file and one line here.
+
+import { querySuggester } from './query.ts';
+import type { Suggester } from './suggester.ts';
+
+export const SUGGESTERS: readonly Suggester[] = [querySuggester];
