@@ -16,6 +16,8 @@ const ENTRY_POINTS = {
   'check-thread': 'cache/check-thread.ts',
 };
 
+const BROWSER_ENTRY_POINTS = ['page.ts', 'style/page.css', 'icon.svg'];
+
 function stampOf(path) {
   const stat = statSync(path);
   if (!stat.isDirectory()) return `${stat.size} ${stat.mtimeMs}\n`;
@@ -40,20 +42,29 @@ export async function bundleIfStale() {
   const stamp = ['graph', 'cache', 'rules', 'src'].map((folder) => stampOf(join(root, folder))).join('');
   if (stamp === bundledStamp()) return;
   const { build } = await import('esbuild');
-  const { outputFiles } = await build({
-    absWorkingDir: root,
-    entryPoints: ENTRY_POINTS,
-    outdir: dist,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
-    write: false,
-  });
-  mkdirSync(dist, { recursive: true });
-  for (const file of outputFiles) replaceFile(file.path, file.contents);
+  const shared = { absWorkingDir: root, bundle: true, write: false };
+  const bundles = await Promise.all([
+    build({
+      ...shared,
+      entryPoints: ENTRY_POINTS,
+      outdir: dist,
+      splitting: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      packages: 'external',
+    }),
+    build({
+      ...shared,
+      entryPoints: BROWSER_ENTRY_POINTS.map((name) => `src/ui/web/browser/${name}`),
+      entryNames: '[name]',
+      outdir: join(dist, 'assets'),
+      loader: { '.svg': 'copy' },
+      target: 'es2022',
+    }),
+  ]);
+  mkdirSync(join(dist, 'assets'), { recursive: true });
+  for (const file of bundles.flatMap(({ outputFiles }) => outputFiles)) replaceFile(file.path, file.contents);
   replaceFile(stampFile, stamp);
 }
 

@@ -5,5 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 export const packageFile = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
+export const packageText = (path: string): string => readFileSync(packageFile(path), 'utf8');
+
 export const packageVersion = (): string =>
-  (JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }).version;
+  (JSON.parse(packageText('package.json')) as { version: string }).version;

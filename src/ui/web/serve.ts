@@ -27,9 +27,9 @@ export async function serve(
     );
   }
   try {
-    return await listen(workspace, port ?? DEFAULT_PORT, onError);
+    return await listen(workspace, port ?? DEFAULT_PORT, { person: undefined, onError });
   } catch (error) {
     if (port !== undefined || !(error instanceof PipelineError)) throw error;
-    return listen(workspace, 0, onError);
+    return listen(workspace, 0, { person: undefined, onError });
   }
 }

@@ -8,6 +8,8 @@ import type { Html } from '../markup/html.ts';
 /** An HTTP request and its response, with the workspace that answers it. */
 export interface Exchange {
   readonly workspace: Workspace;
+  /** Who edits, as `serve --as` names them. Undefined on a read-only page. */
+  readonly person: string | undefined;
   readonly url: URL;
   readonly request: IncomingMessage;
   readonly response: ServerResponse;

@@ -1,0 +1,21 @@
+// Finds elements, and tells a shortcut from typing.
+
+export const all = <Found extends HTMLElement = HTMLElement>(
+  selector: string,
+  within: ParentNode = document,
+): Found[] => [...within.querySelectorAll<Found>(selector)];
+
+export const one = <Found extends HTMLElement = HTMLElement>(
+  selector: string,
+  within: ParentNode = document,
+): Found | null => within.querySelector<Found>(selector);
+
+export const around = <Found extends HTMLElement = HTMLElement>(
+  { target }: Event,
+  selector: string,
+): Found | null => (target instanceof Element ? target.closest<Found>(selector) : null);
+
+/** A key is a shortcut unless it goes to a field, to a dialog or to the browser. */
+export const isShortcut = (event: KeyboardEvent): boolean =>
+  !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) &&
+  !around(event, 'input, select, textarea, dialog[open]');
