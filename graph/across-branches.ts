@@ -115,5 +115,5 @@ export function findRoot(
   });
   const sources = new Map([...root.sources, ...names.map((name) => [name, across(name)] as const)]);
   const node = { ...root, sources };
-  return { node, last, steps: stepsOf(node, new Map(), rules), stored: new Map() };
+  return { node, last, steps: stepsOf(node, root.outside ?? new Map(), rules), stored: new Map() };
 }

@@ -47,7 +47,7 @@ export async function enterTree(
   storesChanged = false,
 ): Promise<EnteredTree | undefined> {
   const { forest } = engine.runtime;
-  const policy = treePolicyFor(engine, request, tree, storesChanged);
+  const policy = await treePolicyFor(engine, request, tree, storesChanged);
   if (!policy) return undefined;
   const root = await forest.open(rootRef(tree));
   const rulesKey = rulesKeyOf(engine, root, policy);

@@ -7,6 +7,9 @@ import type { Engine, FoundNode, Policy } from './staleness.ts';
 import { sourceDigests, stepsOf } from './steps.ts';
 import type { BranchRef } from './store.ts';
 
+const inheritedFrom = (root: Node | undefined): SourceInputs =>
+  new Map([...(root?.sources ?? []), ...(root?.outside ?? [])]);
+
 export async function findBranch(
   { runtime, rules }: Engine,
   ref: BranchRef,
@@ -16,8 +19,7 @@ export async function findBranch(
   if (!node) return undefined;
   const stored = new Map<string, string | undefined>();
   for (const [name, store] of runtime.stores) stored.set(name, await store.digestOf(ref));
-  const inherited: SourceInputs = root?.sources ?? new Map();
-  return { node, last: runtime.log.record(ref), steps: stepsOf(node, inherited, rules), stored };
+  return { node, last: runtime.log.record(ref), steps: stepsOf(node, inheritedFrom(root), rules), stored };
 }
 
 /** The stores outlast the log, so they can still tell that a branch was built before. */
@@ -43,11 +45,12 @@ export function changesTo(found: FoundNode): BranchChange[] {
 
 /** Returns a hash of everything outside a branch's own folder that the branch's steps depend on. */
 export function rulesKeyOf({ runtime, rules }: Engine, root: Node | undefined, { isPinned }: Policy): string {
+  const inherited = inheritedFrom(root);
   const described = rules.ordered
     .filter((rule) => rule.level !== 'root')
     .map((rule) => [
       [rule.name, rule.level, rule.deferred, isPinned(rule), rules.keepsValue(rule), rules.settings(rule)],
-      rule.inputs.map((name) => [name, root?.sources.get(name)?.digest]),
+      rule.inputs.map((name) => [name, inherited.get(name)?.digest]),
     ]);
   return runtime.hash(JSON.stringify(described));
 }

@@ -82,6 +82,8 @@ export interface Frozen {
   readonly seal: string;
   /** Each rule that has finished on the whole tree, with its key at the time. */
   readonly finished: readonly (readonly [rule: string, key: string])[];
+  /** The digest of the inputs from outside the tree, as they were then. Undefined if there were none. */
+  readonly outside?: string;
   /** True if a step may be undone or rows may be lost, so that the next build must enter the tree. */
   readonly unfinished: boolean;
 }

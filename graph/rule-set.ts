@@ -172,9 +172,13 @@ export class RuleSet {
     return this.#settings.get(rule)!;
   }
 
+  isInput(name: string): boolean {
+    return this.#usedAsInput.has(name);
+  }
+
   /** Returns whether the log keeps the rule's values. A value that only a store needs is already in that store. */
   keepsValue(rule: Rule): boolean {
-    return rule.store === undefined || this.#usedAsInput.has(rule.name);
+    return rule.store === undefined || this.isInput(rule.name);
   }
 
   /** Returns the named rules and every rule that depends on them, directly or indirectly. */

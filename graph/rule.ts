@@ -111,6 +111,8 @@ export interface RuleOptions<In, Value> {
    * from the cache. The rules after it wait for it, unless it has a stand-in.
    */
   readonly costly?: boolean | Costly;
+  /** No seal holds the rule back, so a sealed tree follows each change to the rule. */
+  readonly ignoresSeals?: boolean;
   /** Returns the value that later rules receive until a costly rule has run. */
   standIn?(inputs: In): Value;
   /** When this returns false the step is skipped. Its value is then its stand-in, or null if it has none. */

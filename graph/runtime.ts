@@ -39,6 +39,8 @@ export interface OutputFolder {
 export interface Node {
   readonly ref: BranchRef;
   readonly sources: SourceInputs;
+  /** For a root: what `Forest.outsideInputs` returns. */
+  readonly outside?: SourceInputs;
   readonly leaves: readonly Leaf[];
   /** A retired branch, such as a withdrawn comment, stays in its tree, but its former contents must be erased. */
   readonly retired: boolean;
@@ -61,6 +63,8 @@ export interface Suspect {
 export interface Forest {
   /** Returns a token that changes each time the tree is sealed, or undefined if the tree is not sealed. */
   sealOf(tree: string): string | undefined;
+  /** Returns the source inputs that come from outside the tree. No seal covers them. Must read nothing in a sealed tree's branches. */
+  outsideInputs?(tree: string): Promise<SourceInputs>;
   /**
    * Returns the branches that are new, deleted or modified, or were not settled under `rulesKey`. Pass null to get
    * every branch.

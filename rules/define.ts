@@ -4,6 +4,8 @@ import type { RuleOptions, SourceFile, StepContext } from '../graph/rule.ts';
 import type { Combined } from './combine.ts';
 import type { Extraction } from './extraction.ts';
 import type { Attachment, CommentRecord, DocketRecord } from './record.ts';
+import type { DescribedTopic } from './suggest/cues.ts';
+import type { NoticeSource, TopicCues } from './suggest/suggester.ts';
 
 export type NodeKind = 'docket' | 'comment' | 'attachment';
 
@@ -11,6 +13,12 @@ export type NodeKind = 'docket' | 'comment' | 'attachment';
 export interface DocketValues {
   docket: DocketRecord;
   ruleNumbers: readonly string[];
+  /** The outline's topics for the docket. A docket that has none has no step that takes this. */
+  topicList: readonly DescribedTopic[];
+  /** These three are for the `suggest` rule. */
+  topicCues: TopicCues;
+  noticeText: NoticeSource;
+  learnedFile: Uint8Array;
 }
 
 /** Inputs with one value for a comment. */

@@ -3,3 +3,4 @@
 export const EXTRACT = 'extract';
 export const OCR = 'ocr';
 export const COMBINE = 'combine';
+export const SUGGEST = 'suggest';

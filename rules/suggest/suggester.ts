@@ -1,6 +1,6 @@
 // What a suggester is: one way to propose excerpts, prepared once for a docket and then called for each comment.
 
-import type { Json } from '../../graph/rule.ts';
+import type { Json, StepContext } from '../../graph/rule.ts';
 import type { Passage } from '../passages.ts';
 import type { PlainComment } from '../topics/comment-text.ts';
 import type { Outline } from '../topics/topic.ts';
@@ -31,6 +31,13 @@ export interface NoticeToLink {
   /** Its paragraphs, or the pages of its files. */
   readonly passages: readonly Passage[];
 }
+
+export interface NoticeSource {
+  read(context: StepContext): Promise<readonly NoticeToLink[]>;
+}
+
+/** What each suggester looks for in one docket, by its name. One that has nothing to look for is left out. */
+export type TopicCues = Readonly<Record<string, Json | undefined>>;
 
 /** What a suggester may ask for besides the outline. */
 export interface Materials {

@@ -17,3 +17,12 @@ export interface Suggestion {
   /** From 0 to 1. Null from a suggester that has no measure of doubt. */
   readonly score: number | null;
 }
+
+/** The `suggest` rule's value. A passage that is suggested under several topics is held once. */
+export interface SuggestionRows {
+  readonly passages: readonly Pick<Suggestion, 'anchor' | 'place'>[];
+  /** In the order of the text. `passage` is a position in `passages`. */
+  readonly suggestions: readonly (Omit<Suggestion, 'anchor' | 'place'> & { readonly passage: number })[];
+}
+
+export const NO_SUGGESTIONS: SuggestionRows = { passages: [], suggestions: [] };

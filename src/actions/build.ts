@@ -16,7 +16,7 @@ import { countGaps } from '../build/reports/gaps.ts';
 import { type SealReview, reviewSeal } from '../build/seals/after-build.ts';
 import { Lockfile } from '../build/seals/lockfile.ts';
 import { fallbackWarning, requestToReadAgain } from '../build/session/fallback-text.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { writing, type WritingSession } from '../build/session/session.ts';
 import { syncNotices } from '../build/session/sync-notices.ts';
 import type { Distribution } from '../build/workers/distribution.ts';
@@ -88,6 +88,14 @@ async function dropOutdatedRows({ context, session }: Run): Promise<boolean> {
   return dropped;
 }
 
+/** A mistake in the outline is a failure of the build, but stops nothing. */
+async function checkOutline({ session, report }: Run): Promise<void> {
+  const { outline, failure } = (await session.topics.outline()) ?? {};
+  if (failure) report.noteFailure(failure);
+  for (const warning of outline?.warnings ?? []) report.notice(warning);
+  await session.topics.keepOutline();
+}
+
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
   const { context, session, report, signal, jobs, distribution, pdfium } = run;
   const { layout } = context;
@@ -97,6 +105,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   const pulled = await pullSources({ ...run, awaited: [...lock.awaited] }, options);
   for (const message of pulled.faults) report.noteFailure({ message });
 
+  await checkOutline(run);
   await syncNotices(layout, session, pulled.selection);
   const request = engineRequestOf(options, pulled.selection, session.collections);
   const toAudit = new Set<string>();
@@ -188,7 +197,7 @@ export async function build(context: Context, options: BuildOptions = {}): Promi
     workers: distribution?.embedWorkers,
   });
   const pdfium = new PdfiumProbe(context.config.extract);
-  const rules = ruleSetOf(context.config, jobs, { embedder, pdfium });
+  const rules = ruleSetIn(context, jobs, { embedder, pdfium });
   checkPlanOptions(options, rules);
   const report = new BuildReport(rules.names, options.onEvent);
   return exclusively(context.layout, 'build', options, () =>

@@ -1,13 +1,16 @@
-// Reports what a change of config, rules or lock does to the graph. It needs no data, key or network.
+// Reports what a change of config, rules, outline or lock does to the graph. It needs no data, key or network.
 
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { RuleSet } from '../../graph/rule-set.ts';
 import type { Rule } from '../../graph/rule.ts';
 import { isSameSeal, type LockedDocket } from '../build/seals/lock-format.ts';
 import { Lockfile } from '../build/seals/lockfile.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import type { Context } from '../workspace/context.ts';
 import type { NoticeEvent } from '../workspace/exclusively.ts';
+import { readOutline } from '../workspace/formats/topics-file.ts';
+import { type OutlineEffects, outlineEffects } from './diff/outline-effects.ts';
 import { baseSide, type Side, sideOf } from './diff/side.ts';
 
 export interface DiffOptions {
@@ -74,20 +77,29 @@ function stepsIn(docket: LockedDocket, rule: Rule, rules: RuleSet): number {
   return docket.comments - (rule.runsWhenRetired ? 0 : docket.withdrawn);
 }
 
-function ruleChanges(base: Side, head: Side, rules: RuleSet): RuleChange[] {
+function ruleChanges(base: Side, head: Side, rules: RuleSet, effects: OutlineEffects): RuleChange[] {
   const before = new Map(Object.entries(base.rules));
-  const dockets = [...head.dockets.values()].filter((docket) => docket !== undefined);
   const edited = rules.names.filter((name) => before.get(name)?.key !== head.rules[name]!.key);
   const reached = rules.withDependents(edited);
+  const dockets = [...head.dockets].flatMap(([id, docket]) => (docket ? { ...docket, ...effects(id) } : []));
   const changes = rules.ordered
-    .filter(({ name }) => reached.includes(name))
+    .filter(({ name }) => reached.includes(name) || dockets.some((docket) => docket.reached.includes(name)))
     .map((rule): RuleChange => {
       const { name } = rule;
-      const change = !before.has(name) ? 'added' : edited.includes(name) ? 'changed' : 'downstream';
-      // A new rule runs once even under a seal.
+      const isEdited = edited.includes(name) || dockets.some((docket) => docket.edited.includes(name));
+      const change = !before.has(name) ? 'added' : isEdited ? 'changed' : 'downstream';
+      const stale = dockets.filter(
+        (docket) => !docket.idle.includes(name) && (reached.includes(name) || docket.reached.includes(name)),
+      );
+      // A new rule runs once even under a seal, and no seal covers the outline.
+      const isHeld = (docket: (typeof dockets)[number]): boolean =>
+        docket.seal !== undefined &&
+        change !== 'added' &&
+        !docket.reached.includes(name) &&
+        !(rule.ignoresSeals && edited.includes(name));
       const count = (held: boolean): number =>
-        dockets
-          .filter(({ seal }) => (seal !== undefined && change !== 'added') === held)
+        stale
+          .filter((docket) => isHeld(docket) === held)
           .reduce((sum, docket) => sum + stepsIn(docket, rule, rules), 0);
       return {
         name,
@@ -108,9 +120,12 @@ export async function diff(
   { layout, config }: Context,
   { base = 'HEAD', onEvent }: DiffOptions = {},
 ): Promise<Diff> {
-  const head = sideOf(config, (await Lockfile.read(layout)).asRead);
+  const outline = existsSync(layout.topics) ? await readOutline(layout) : null;
+  const head = sideOf(config, (await Lockfile.read(layout)).asRead, outline);
   const before = await baseSide(layout.root, base, (message) => onEvent?.({ kind: 'notice', message }));
-  const [dockets, rules] = [docketChanges(before, head), ruleChanges(before, head, ruleSetOf(config))];
+  const ruleSet = ruleSetIn({ layout, config });
+  const effects = outlineEffects(before, head, ruleSet, existsSync(layout.learned));
+  const [dockets, rules] = [docketChanges(before, head), ruleChanges(before, head, ruleSet, effects)];
   const discovers = !isDeepStrictEqual(before.discover ?? head.discover, head.discover);
   return {
     changed: discovers || dockets.length + rules.length > 0,

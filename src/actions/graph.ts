@@ -7,7 +7,7 @@ import type { RuleSet } from '../../graph/rule-set.ts';
 import { rootRef } from '../../graph/runtime.ts';
 import { isStep, type Step } from '../../graph/steps.ts';
 import type { BranchRef } from '../../graph/store.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { reading, type Session } from '../build/session/session.ts';
 import type { Context } from '../workspace/context.ts';
 import { selectHeld } from '../workspace/targets/targets.ts';
@@ -117,7 +117,7 @@ async function drawComment(drawing: Drawing, session: Session, ref: BranchRef): 
 
 /** A docket is one node, however many comments it has. A comment is drawn step by step. */
 export async function graph(context: Context, target?: string): Promise<Graph> {
-  const ruleSet = ruleSetOf(context.config);
+  const ruleSet = ruleSetIn(context);
   const rules = describeRules(ruleSet);
   const selection = selectHeld(context, target === undefined ? [] : [target]);
   return reading(context, ruleSet, async (session) => {

@@ -7,7 +7,7 @@ import { PdfiumProbe } from '../../rules/readers/pdfium-probe.ts';
 import { brokenSealAt, type Failure, failureOf, nodeName } from '../build/reports/failures.ts';
 import { noticeOfOutdatedOcr } from '../build/reports/outdated-ocr.ts';
 import { requestToReadAgain } from '../build/session/fallback-text.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { reading, type Session } from '../build/session/session.ts';
 import type { Context } from '../workspace/context.ts';
 import { checkDocketsAreReachable } from '../workspace/paths/broken-links.ts';
@@ -60,13 +60,15 @@ async function stepsToReadAgain(
 }
 
 export async function plan(context: Context, options: PlanOptions = {}): Promise<Plan> {
-  const rules = ruleSetOf(context.config);
+  const rules = ruleSetIn(context);
   checkPlanOptions(options, rules);
   checkDocketsAreReachable(context.layout);
   const { selection, absent } = selectToPlan(context, options.targets ?? []);
   return reading(context, rules, async (session) => {
     const [steps, removed]: [PlanStep[], string[]] = [[], []];
     const failures: Failure[] = absent.map((message) => ({ message }));
+    const { outline, failure } = (await session.topics.outline()) ?? {};
+    if (failure) failures.push(failure);
     const request = engineRequestOf(options, selection, session.collections);
     let outdatedPages = 0;
     for await (const node of planSteps(session, request)) {
@@ -84,11 +86,15 @@ export async function plan(context: Context, options: PlanOptions = {}): Promise
     const readAgain = await stepsToReadAgain(context, session, request);
     const listed = new Set(readAgain.length > 0 ? steps.map(nameOf) : []);
     for (const step of readAgain) if (!listed.has(nameOf(step))) steps.push(step);
+    const notices = [
+      ...(outline?.warnings ?? []),
+      ...(outdatedPages > 0 ? [noticeOfOutdatedOcr(outdatedPages)] : []),
+    ];
     return {
       steps,
       ...(removed.length > 0 && { removed }),
       ...(failures.length > 0 && { failures }),
-      ...(outdatedPages > 0 && { notices: [noticeOfOutdatedOcr(outdatedPages)] }),
+      ...(notices.length > 0 && { notices }),
     };
   });
 }

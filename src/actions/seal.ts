@@ -4,7 +4,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Lockfile } from '../build/seals/lockfile.ts';
 import { sealDocket } from '../build/seals/seal-docket.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { writing, type WritingSession } from '../build/session/session.ts';
 import { PipelineError, usageError } from '../errors.ts';
 import { syncDocketRow } from '../stores/bib/docket-row.ts';
@@ -55,7 +55,7 @@ function changingSeal(
   change: (session: WritingSession, lock: Lockfile) => Promise<SealResult>,
 ): Promise<SealResult> {
   const { layout } = context;
-  const rules = ruleSetOf(context.config);
+  const rules = ruleSetIn(context);
   const warn = (message: string): void => options.onEvent?.({ kind: 'notice', message });
   return exclusively(layout, command, options, () =>
     writing(context, rules, { jobs: availableParallelism(), warn }, async (session) => {

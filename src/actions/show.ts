@@ -10,7 +10,7 @@ import { commentLink } from '../../rules/comment-link.ts';
 import { easternDay, utcInstant } from '../../rules/dates.ts';
 import { COMBINE, EXTRACT } from '../../rules/names.ts';
 import { submitterOf } from '../../rules/submitter.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { reading } from '../build/session/session.ts';
 import { PipelineError } from '../errors.ts';
 import { describeProvenance } from '../sources/describe-provenance.ts';
@@ -125,7 +125,7 @@ export async function show(
   const { tags, notes, corrections } = readSignedCoding(layout, docket, comment);
   const correction = corrections.at(-1);
 
-  return reading(context, ruleSetOf(context.config), async (session) => {
+  return reading(context, ruleSetIn(context), async (session) => {
     const planned: PlannedStep[] = [];
     for await (const node of plan(session, { trees: [{ tree: docket, branches: [comment] }] })) {
       if (node.kind === 'present') planned.push(...node.steps);

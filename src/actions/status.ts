@@ -10,7 +10,7 @@ import { isProven } from '../build/reports/proof.ts';
 import { survey } from '../build/reports/survey.ts';
 import { Lockfile } from '../build/seals/lockfile.ts';
 import { isQuiet } from '../build/seals/quiet.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { reading, type ReadingSession, type Session } from '../build/session/session.ts';
 import { checkCount, checkDay } from '../option-checks.ts';
 import type { Context } from '../workspace/context.ts';
@@ -94,7 +94,7 @@ interface Report<Docket> {
   readonly dockets: readonly Docket[];
   /** The notices and the corpus, if the workspace has any. */
   readonly collections?: readonly CollectionStatus[];
-  /** Dockets that have no row, because their folder, `docket.json` or `seal.json` cannot be read. */
+  /** Dockets that have no row, because their folder, `docket.json` or `seal.json` cannot be read, and for `status` a mistake in the outline. */
   readonly failures?: readonly Failure[];
   /** If set, every file counts as unread and every step as stale, until a build has made the cache again. */
   readonly cacheIsDamaged?: true;
@@ -243,14 +243,16 @@ export async function status(
   checkDocketsAreReachable(context.layout);
   const lock = await Lockfile.read(context.layout);
   const selection = lock.withLockedDockets(selectHeld(context, targets), targets);
-  return reading(context, ruleSetOf(context.config), (session) =>
-    report(
+  return reading(context, ruleSetIn(context), async (session) => {
+    const found = await report(
       session,
       selection,
       (docket) => checkedRow(context, session, docket, { lock, gaps, since }),
       () => collectionStatus(session, selection, { isWholeForest: targets.length === 0, gaps }),
-    ),
-  );
+    );
+    const failure = (await session.topics.outline())?.failure;
+    return failure ? { ...found, failures: [...(found.failures ?? []), failure] } : found;
+  });
 }
 
 export async function quickStatus(
@@ -262,7 +264,7 @@ export async function quickStatus(
   checkDocketsAreReachable(context.layout);
   const page = listGaps && { ...listGaps, offset: listGaps.offset ?? 0, limit: listGaps.limit || Infinity };
   const selection = (dockets ? findDockets(context, dockets) : trackedIds(context)).map((id) => ({ id }));
-  return reading(context, ruleSetOf(context.config), async (session) => ({
+  return reading(context, ruleSetIn(context), async (session) => ({
     indexRevision: session.log.stamp('index') ?? null,
     ...(await report(
       session,

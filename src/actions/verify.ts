@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Lockfile } from '../build/seals/lockfile.ts';
-import { ruleSetOf } from '../build/session/rule-list.ts';
+import { ruleSetIn } from '../build/session/rule-list.ts';
 import { reading } from '../build/session/session.ts';
 import { checkCollection } from '../build/verify/check-collection.ts';
 import { checkDatabases } from '../build/verify/check-databases.ts';
@@ -70,7 +70,7 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
       options.onProgress?.({ stage, docket, done, total });
     };
 
-  return reading(context, ruleSetOf(context.config), async (session) => {
+  return reading(context, ruleSetIn(context), async (session) => {
     // Keep only the first problem for each file, because the earlier checks are the more informative.
     const problems = new Map<string, Problem>();
     const note = (docket: string, found: readonly Problem[]): void => {

@@ -4,6 +4,7 @@ import type { StoreKind } from './base/store-kind.ts';
 import { bib } from './bib/kind.ts';
 import { groups } from './groups/kind.ts';
 import { index } from './index/kind.ts';
+import { suggestions } from './suggestions/kind.ts';
 import { vectors } from './vectors/kind.ts';
 
-export const STORES: readonly StoreKind[] = [bib, index, groups, vectors];
+export const STORES: readonly StoreKind[] = [bib, index, groups, suggestions, vectors];

@@ -17,7 +17,7 @@ async function sealedWorld(rules = [peel, mix, stock], skip: string[] = []) {
   const world = new ToyWorld(rules, { a: { label: '', fruit: { apple: 'sweet' } } });
   await world.build({ skip });
   world.seal = 'first';
-  freeze(world.engine(), TREE, world.seal, undefined);
+  await freeze(world.engine(), TREE, world.seal, undefined);
   return world;
 }
 

@@ -93,8 +93,8 @@ export function databaseChecks(context: Context): Check[] {
   return [
     check('folder', () => checkFolder(context)),
     check('sqlite', () => checkSqlite(context)),
-    ...STORES.filter((store) => store.rule(context.config, {})).map((store) =>
-      check(store.name, (attempt) => checkStore(store, context, attempt)),
-    ),
+    ...STORES.filter((store) =>
+      store.rule(context.config, { hasOutline: existsSync(context.layout.topics) }),
+    ).map((store) => check(store.name, (attempt) => checkStore(store, context, attempt))),
   ];
 }

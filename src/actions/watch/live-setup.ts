@@ -14,7 +14,7 @@ export type Rereading =
   | { readonly kind: 'still-broken' };
 
 export class LiveSetup {
-  /** The config, what it imports, `.env` and lists of targets. */
+  /** The config, what it imports, `.env`, the outline, what was learned, and lists of targets. */
   readonly files: WatchedFiles;
   readonly inputFiles: WatchedFiles;
   readonly #layout: Layout;

@@ -232,7 +232,7 @@ export class Watch {
       this.#reporter.endPull();
       this.#afterSweep(result);
     } finally {
-      const failed = result?.failures.some(({ node }) => node === undefined) ?? true;
+      const failed = result?.failures.some(({ node, file }) => !node && !file) ?? true;
       this.#schedule.add('pull', this.#pace.waitAfter({ apiRequests: result?.requests.api ?? 0, failed }));
     }
     if (!this.#pace.isSlowed) return;

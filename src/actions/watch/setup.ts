@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ruleSetOf } from '../../build/session/rule-list.ts';
+import { ruleSetIn } from '../../build/session/rule-list.ts';
 import {
   configuredFiles,
   isFileTarget,
@@ -25,33 +25,42 @@ import type { WatchOptions } from './contract.ts';
  * Throws when the config does not compile.
  */
 export async function setupFiles(
-  { root }: Layout,
+  { root, topics, learned }: Layout,
   { config, targets = [] }: WatchOptions,
 ): Promise<string[]> {
   const candidates = config ? [] : CONFIG_FILES;
   const file = candidates.find((name) => existsSync(join(root, name)));
   const imports = file ? (await compileConfig(root, file)).inputs.map(([path]) => path) : [];
   const lists = targets.flatMap((target) => /^@(.+)/.exec(target.trim())?.[1] ?? []);
-  return [...new Set([...candidates, '.env', ...imports, ...lists].map((path) => resolve(root, path)))];
+  return [
+    ...new Set(
+      [...candidates, '.env', topics, learned, ...imports, ...lists].map((path) => resolve(root, path)),
+    ),
+  ];
 }
 
 export class Setup {
   readonly context: Context;
   readonly workspace: Workspace;
-  readonly ruleNames: readonly string[];
   readonly pullSettings: PullSettings;
   readonly #targets: readonly Target[];
 
   private constructor(context: Context, { targets = [], offline = false }: WatchOptions) {
     this.context = context;
     this.workspace = new Workspace(context);
-    this.ruleNames = ruleSetOf(context.config, 1).names;
+    // A config whose rules do not form a graph is refused here, before any round.
+    ruleSetIn(context);
     this.pullSettings = readPullSettings(SOURCES, context, { offline });
     this.#targets = parseTargets(context.layout.root, targets);
   }
 
   static async read(layout: Layout, options: WatchOptions): Promise<Setup> {
     return new Setup(await readContext(layout, options), options);
+  }
+
+  /** The rules depend on whether there is an outline, which may come or go before the setup is read again. */
+  get ruleNames(): readonly string[] {
+    return ruleSetIn(this.context).names;
   }
 
   /** This key differs between two setups if the second may pull something that the first did not. */

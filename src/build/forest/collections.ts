@@ -1,5 +1,6 @@
 // Presents the notices and the corpus as trees of the engine's forest.
 
+import { fastHash } from '../../../cache/hashes.ts';
 import type { ListedBranch, ListedBranches } from '../../../cache/listed-branches.ts';
 import type { Log, Node, Suspect } from '../../../graph/runtime.ts';
 import type { BranchRef } from '../../../graph/store.ts';
@@ -57,6 +58,20 @@ export class Collections {
       ...this.branches.suspects(tree, rulesKey, listed).filter(({ branch }) => !obstacleTo(branch, listing)),
       ...Array.from(listing.obstacles.keys(), (branch) => ({ branch, failedBefore: true })),
     ];
+  }
+
+  /** Returns a digest for each document that changes when its text may have. Reads no file that is unchanged. */
+  async textDigests(tree: string): Promise<Map<string, string>> {
+    const digests = new Map<string, string>();
+    for (const [branch, entry] of (await this.catalog.listing(tree)).entries) {
+      const { files } = await this.branches.scan({ tree, branch }, listedBranch(entry));
+      const { text, textEditionReader, document } = entry;
+      const readBy = [text && ('xml' in text ? text.reader : text.revision), textEditionReader];
+      const bytes = Array.from(files.values(), ({ sha256 }) => sha256);
+      if (text || files.size > 0)
+        digests.set(branch, fastHash(JSON.stringify([readBy, document.volume, document.startPage, bytes])));
+    }
+    return digests;
   }
 
   wasBuilt(ref: BranchRef): boolean {

@@ -4,7 +4,14 @@
 import type { StatCache } from '../../../cache/stat-cache.ts';
 import type { TrackedFolder } from '../../../cache/tracked-folder.ts';
 import type { Level } from '../../../graph/rule.ts';
-import type { Forest, Node, OutputFolder, BuildState, Suspect } from '../../../graph/runtime.ts';
+import type {
+  Forest,
+  Node,
+  OutputFolder,
+  BuildState,
+  SourceInputs,
+  Suspect,
+} from '../../../graph/runtime.ts';
 import type { BranchRef } from '../../../graph/store.ts';
 import { attachmentsOf } from '../../workspace/formats/attachments.ts';
 import { readCommentFile } from '../../workspace/formats/comment-file.ts';
@@ -17,10 +24,15 @@ import { COMMENT_FILE, DOCKET_FILE, type Layout, OUT_FOLDER } from '../../worksp
 import { isDocketTree } from '../../workspace/paths/trees.ts';
 import type { Collections } from './collections.ts';
 import { dataSource, leafOf } from './source-inputs.ts';
+import type { TopicInputs } from './topic-inputs.ts';
 
 export const SOURCE_LEVELS: ReadonlyMap<string, Level> = new Map([
   ['docket', 'root'],
   ['ruleNumbers', 'root'],
+  ['topicList', 'root'],
+  ['topicCues', 'root'],
+  ['noticeText', 'root'],
+  ['learnedFile', 'root'],
   ['record', 'branch'],
   ['attachment', 'leaf'],
   ['file', 'leaf'],
@@ -39,8 +51,10 @@ export class WorkspaceForest implements Forest {
   readonly #layout: Layout;
   readonly #stats: StatCache;
   readonly #collections: Collections;
+  readonly #topics: TopicInputs;
 
-  constructor(layout: Layout, stats: StatCache, collections: Collections) {
+  constructor(layout: Layout, stats: StatCache, collections: Collections, topics: TopicInputs) {
+    this.#topics = topics;
     this.#collections = collections;
     this.#layout = layout;
     this.#stats = stats;
@@ -49,6 +63,10 @@ export class WorkspaceForest implements Forest {
   sealOf(tree: string): string | undefined {
     const seal = isDocketTree(tree) ? readSeal(this.#layout, tree) : undefined;
     return seal && sealToken(seal);
+  }
+
+  outsideInputs(tree: string): Promise<SourceInputs> {
+    return this.#topics.of(tree);
   }
 
   open(ref: BranchRef): Promise<Node | undefined> {
@@ -66,6 +84,7 @@ export class WorkspaceForest implements Forest {
         ['docket', dataSource(record, DOCKET_FILE)],
         ['ruleNumbers', dataSource(record.ruleNumbers, "the docket's list of rule numbers")],
       ]),
+      outside: await this.outsideInputs(ref.tree),
       leaves: [],
       retired: false,
       folder: this.#outputFolder(ref, folder),

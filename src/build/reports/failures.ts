@@ -15,7 +15,7 @@ export function nodeName({ tree, branch }: BranchRef): string {
 }
 
 export interface Failure {
-  /** Absent when a source failed. */
+  /** Absent when a source failed, and when `file` is the outline. */
   readonly node?: string;
   /** Absent when the node's folder could not be read. */
   readonly rule?: string;

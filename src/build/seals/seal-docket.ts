@@ -139,6 +139,6 @@ export async function sealDocket(
   };
   writeManifest(layout, id, manifest);
   writeAtomically(sealPath(layout, id), formatSeal(seal), { flush: true });
-  freeze(session, id, sealToken(seal), earlier && sealToken(earlier));
+  await freeze(session, id, sealToken(seal), earlier && sealToken(earlier));
   return seal;
 }

@@ -1,5 +1,6 @@
 // Turns the built-in rules and the user's own into the engine's rule set.
 
+import { existsSync } from 'node:fs';
 import { fastHash } from '../../../cache/hashes.ts';
 import { BadRules, RuleSet, type Schema } from '../../../graph/rule-set.ts';
 import type { Level, Outputs, Rule } from '../../../graph/rule.ts';
@@ -12,6 +13,7 @@ import { configError } from '../../errors.ts';
 import type { RuleServices } from '../../stores/base/store-kind.ts';
 import { STORES } from '../../stores/store-list.ts';
 import type { Settings } from '../../workspace/config/settings.ts';
+import type { Context } from '../../workspace/context.ts';
 import { OUT_FOLDER } from '../../workspace/paths/layout.ts';
 import { SOURCE_LEVELS } from '../forest/forest.ts';
 
@@ -75,6 +77,13 @@ export function ruleSetOf(settings: Settings, jobs = 1, services: Services = {})
     throw error instanceof BadRules ? configError(error.message, error.remedy) : error;
   }
 }
+
+/** Returns the rules of a workspace as it is now. */
+export const ruleSetIn = (
+  { layout, config }: Pick<Context, 'layout' | 'config'>,
+  jobs = 1,
+  services: Services = {},
+): RuleSet => ruleSetOf(config, jobs, { ...services, hasOutline: existsSync(layout.topics) });
 
 /** Returns the names of the rules that run on notices and the corpus. None writes a file, so users' folders are only read. */
 export function documentRulesIn(rules: RuleSet): string[] {

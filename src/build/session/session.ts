@@ -17,10 +17,12 @@ import { DamagedFile } from '../../stores/base/derived-file.ts';
 import type { BibStore } from '../../stores/bib/bib-store.ts';
 import { bib } from '../../stores/bib/kind.ts';
 import { STORES } from '../../stores/store-list.ts';
+import { SUGGESTIONS_STORE } from '../../stores/suggestions/schema.ts';
 import type { Context } from '../../workspace/context.ts';
 import { isIgnoredInDocketFolder } from '../../workspace/paths/file-roles.ts';
 import { Collections } from '../forest/collections.ts';
 import { WorkspaceForest } from '../forest/forest.ts';
+import { TopicInputs } from '../forest/topic-inputs.ts';
 import { ProcessPool } from '../processes/pool.ts';
 import { systemClock } from './clock.ts';
 import { closingAfter, type Defer } from './closing.ts';
@@ -33,6 +35,7 @@ export interface Session extends Engine {
   readonly results: StoredResults;
   readonly stats: StatCache;
   readonly collections: Collections;
+  readonly topics: TopicInputs;
   readonly stores: OpenStores;
 }
 
@@ -50,6 +53,8 @@ interface Assembly {
   readonly rules: RuleSet;
   readonly database: CacheDatabase;
   readonly jobs: number;
+  /** Another session's, for a rebuild in a workspace that has no outline or notices of its own. */
+  readonly topics?: TopicInputs;
   readonly openStores: (log: BuildLog) => Promise<OpenStores>;
 }
 
@@ -69,6 +74,8 @@ async function assemble(context: Context, assembly: Assembly, defer: Defer): Pro
     new ListedBranches(database, shards),
     documentRulesIn(rules),
   );
+  const topics =
+    assembly.topics ?? new TopicInputs(layout, rules, collections, stores.get(SUGGESTIONS_STORE));
   const stats = new StatCache(database, shards, {
     forestFolder: layout.comments,
     isIgnoredInTree: isIgnoredInDocketFolder,
@@ -79,7 +86,7 @@ async function assemble(context: Context, assembly: Assembly, defer: Defer): Pro
   defer(() => stats.close());
   defer(() => executor.close());
   const runtime = {
-    forest: new WorkspaceForest(layout, stats, collections),
+    forest: new WorkspaceForest(layout, stats, collections, topics),
     log,
     results,
     stores,
@@ -88,7 +95,7 @@ async function assemble(context: Context, assembly: Assembly, defer: Defer): Pro
     secureHash: sha256,
     ...systemClock(environment),
   };
-  return { runtime, rules, log, results, stats, collections, stores };
+  return { runtime, rules, log, results, stats, collections, topics, stores };
 }
 
 /** Changes nothing, and needs no lock. */
@@ -117,11 +124,15 @@ export function reading<T>(
   });
 }
 
+interface Writing extends Pick<Assembly, 'jobs' | 'topics'> {
+  readonly warn: (message: string) => void;
+}
+
 /** The caller holds the writer lock. A derived file that turns out to be damaged is dropped, and `work` starts over. */
 export function writing<T>(
   context: Context,
   rules: RuleSet,
-  { jobs, warn }: { jobs: number; warn: (message: string) => void },
+  { jobs, warn, topics }: Writing,
   work: (session: WritingSession) => Promise<T>,
 ): Promise<T> {
   const { layout } = context;
@@ -132,7 +143,7 @@ export function writing<T>(
       const database = CacheDatabase.openForWriting(layout.buildCache);
       const openStores = (log: BuildLog): Promise<OpenStores> =>
         openStoresForWriting(context, { rules, log, warn }, defer);
-      const session = await assemble(context, { rules, database, openStores, jobs }, defer);
+      const session = await assemble(context, { rules, database, openStores, jobs, topics }, defer);
       return work({ ...session, bib: session.stores.get(bib.name) as BibStore });
     });
   const dropped = new Set<string>();

@@ -73,7 +73,7 @@ export async function rebuildDocket(
   return writing(
     { ...context, layout: scratch, environment },
     session.rules,
-    { jobs, warn: () => {} },
+    { jobs, warn: () => {}, topics: session.topics },
     async (fresh) => {
       const { postpones, lostIn, problems: lost } = lendResults(session, fresh, id, comments);
       await build(fresh, { trees: [{ tree: id, branches: comments }], jobs, signal, report, postpones });

@@ -23,8 +23,9 @@ export interface OpenStore<Value = unknown> extends Store<Value> {
   close(): void | Promise<void>;
 }
 
-/** The services that a build provides to rules. A command that runs no rule provides none. */
+/** What a workspace provides to rules besides its config. A command that runs no rule provides no service. */
 export interface RuleServices {
+  readonly hasOutline?: boolean;
   readonly embedder?: Embedder;
 }
 

@@ -18,6 +18,7 @@ export class Layout {
   readonly comments: string;
   readonly rules: string;
   readonly withdrawn: string;
+  readonly learned: string;
   readonly cache: string;
   readonly buildCache: string;
   readonly bib: string;
@@ -30,6 +31,7 @@ export class Layout {
     this.comments = join(this.data, 'comments');
     this.rules = join(this.data, 'rules');
     this.withdrawn = join(this.data, 'withdrawn');
+    this.learned = join(this.data, 'learned.json');
     this.cache = join(this.data, 'cache');
     this.buildCache = join(this.cache, 'build.sqlite');
     this.bib = join(this.data, 'bib.sqlite');

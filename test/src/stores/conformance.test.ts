@@ -33,6 +33,7 @@ const built = new Rig();
 
 test.before(async () => {
   for (const [number, text] of Object.entries(TEXTS)) write(built, Number(number), { text });
+  built.write('topics.yaml', 'topics:\n  - { id: pay, title: Pay, query: paying OR fee* }\n');
   assert.ok((await (await open(built)).build()).complete);
 });
 

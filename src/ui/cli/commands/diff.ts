@@ -57,7 +57,7 @@ function describeDiff(diff: Diff, writeTable: TableWriter): string[] {
 export const diffCommand: CommandSpec<{ base?: string; exitCode?: boolean; markdown?: boolean }> = {
   usage: 'diff',
   summary:
-    'Show what a change of settings would rebuild. Compares the config, the rules and the lock file, and needs no data, key or network.',
+    'Show what a change of settings would rebuild. Compares the config, the rules, the outline and the lock file, and needs no data, key or network.',
   options: [
     flag('--base <ref>', 'a git ref or a lock file to compare with (default: HEAD)'),
     flag('--exit-code', 'exit 4 if anything changes'),

@@ -1,0 +1,85 @@
+// Calls a docket's suggesters on one comment, and turns what they find into rows.
+
+import { type Extraction, readingsOf } from '../extraction.ts';
+import { indexRows } from '../index.ts';
+import { wordsOf } from '../language/words.ts';
+import type { Attachment, CommentRecord } from '../record.ts';
+import { anchorAt } from '../topics/anchor.ts';
+import { commentTextOf, placeAt, type PlainComment } from '../topics/comment-text.ts';
+import { SUGGESTERS } from './suggester-list.ts';
+import type { Finding, Materials, Suggest, SuggestedText, TopicCues } from './suggester.ts';
+import type { SuggestedBy, SuggestionRows } from './suggestion.ts';
+
+// A campaign's copies arrive close together, so a short memory finds most of them.
+const MOST_CHARACTERS_REMEMBERED = 2_000_000;
+
+interface CommentInputs {
+  readonly record: CommentRecord;
+  readonly attachment: readonly Attachment[];
+  readonly ocr: readonly (Extraction | undefined)[];
+}
+
+type Found = readonly (readonly [by: SuggestedBy, findings: readonly Finding[]])[];
+
+export function suggestedTextOf(comment: PlainComment): SuggestedText {
+  let words: string[][] | undefined;
+  return {
+    comment,
+    get words() {
+      return (words ??= comment.paragraphs.map(({ text }) => wordsOf(text)));
+    },
+  };
+}
+
+function rowsOf(comment: PlainComment, found: Found): SuggestionRows {
+  const all = found
+    .flatMap(([by, findings]) => findings.map((finding) => ({ by, finding })))
+    .sort(({ finding: a }, { finding: b }) => a.start - b.start || a.end - b.end);
+  const passages: SuggestionRows['passages'][number][] = [];
+  const suggestions = all.map(({ by, finding: { topic, start, end, position = null, score = null } }) => {
+    const last = passages.at(-1)?.place;
+    if (last?.start !== start || last.end !== end)
+      passages.push({ anchor: anchorAt(comment, start, end), place: placeAt(comment, start, end) });
+    return { topic, position, by, score, passage: passages.length - 1 };
+  });
+  return { passages, suggestions };
+}
+
+export class CommentSuggester {
+  readonly #suggesters: readonly (readonly [SuggestedBy, Suggest])[];
+  /** The rows of recent comments that have no attachment, by their text. */
+  readonly #remembered = new Map<string, SuggestionRows>();
+  #charactersRemembered = 0;
+
+  private constructor(suggesters: readonly (readonly [SuggestedBy, Suggest])[]) {
+    this.#suggesters = suggesters;
+  }
+
+  static async prepare(cues: TopicCues, materials: Materials): Promise<CommentSuggester> {
+    const prepared: [SuggestedBy, Suggest][] = [];
+    for (const suggester of SUGGESTERS.filter(({ name }) => name in cues))
+      prepared.push([suggester.name, await suggester.prepare(cues[suggester.name], materials)]);
+    return new CommentSuggester(prepared);
+  }
+
+  rowsOf(inputs: CommentInputs): SuggestionRows {
+    if (inputs.attachment.length > 0) return this.#find(inputs);
+    const { text } = inputs.record;
+    let rows = this.#remembered.get(text);
+    if (rows) return rows;
+    if ((this.#charactersRemembered += text.length) > MOST_CHARACTERS_REMEMBERED) {
+      this.#remembered.clear();
+      this.#charactersRemembered = text.length;
+    }
+    this.#remembered.set(text, (rows = this.#find(inputs)));
+    return rows;
+  }
+
+  #find({ record, attachment, ocr }: CommentInputs): SuggestionRows {
+    const text = suggestedTextOf(commentTextOf(indexRows(record, readingsOf(attachment, ocr))));
+    return rowsOf(
+      text.comment,
+      this.#suggesters.map(([by, suggest]) => [by, suggest(text)]),
+    );
+  }
+}
