@@ -6,6 +6,7 @@ import type { Learned } from './learn.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export const LEARNED_VERSION = 1;
+export const RELEARN = 'Your coding is safe. To make the file again: pipeline topics --learn';
 
 /** The day on which each comment was posted, by its id. The day tells it from a later comment with the same id. */
 export type TaughtComments = Readonly<Record<string, string | null>>;

@@ -10,9 +10,9 @@ export type DescribedTopic = Pick<ListedTopic, 'id' | 'title' | 'description' | 
 export const topicListOf = ({ list }: Outline): DescribedTopic[] =>
   list.map(({ id, title, description, parent }) => ({ id, title, description, parent }));
 
-export function cuesOf(outline: Outline, hasLearned: boolean): TopicCues {
+export function cuesOf(outline: Outline, docket: string, hasLearned: boolean): TopicCues {
   const usable = SUGGESTERS.filter(({ needs }) => hasLearned || !needs?.includes('learned'));
-  const entries = usable.map((suggester) => [suggester.name, suggester.cuesIn(outline)] as const);
+  const entries = usable.map((suggester) => [suggester.name, suggester.cuesIn(outline, docket)] as const);
   return Object.fromEntries(entries.filter(([, cues]) => cues !== undefined));
 }
 

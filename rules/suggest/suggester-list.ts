@@ -1,6 +1,7 @@
 // Every suggester that the `suggest` rule calls. A new one is one file and one line here.
 
+import { learnedSuggester } from './learned.ts';
 import { querySuggester } from './query.ts';
 import type { Suggester } from './suggester.ts';
 
-export const SUGGESTERS: readonly Suggester[] = [querySuggester];
+export const SUGGESTERS: readonly Suggester[] = [querySuggester, learnedSuggester];

@@ -56,7 +56,7 @@ export interface Suggester<Cues = unknown, Needs extends keyof Materials = keyof
    * Returns all that the suggester uses of a docket's outline, so that no other edit makes anything stale.
    * Returns undefined if the outline gives it nothing to look for. Every build calls this, so it must be quick.
    */
-  cuesIn(outline: Outline): (Cues & Json) | undefined;
+  cuesIn(outline: Outline, docket: string): (Cues & Json) | undefined;
   /** Load any large module here, with `import()`, to keep it out of a build that has nothing to do. */
   prepare(cues: Cues, materials: Pick<Materials, Needs>): Suggest | Promise<Suggest>;
 }

@@ -27,7 +27,7 @@ export function outlineInputs(
 ): Partial<Pick<DocketValues, 'topicList' | 'topicCues'>> {
   const outline = whole.forDocket(docket);
   if (outline.list.length === 0) return {};
-  const cues = cuesOf(outline, hasLearned);
+  const cues = cuesOf(outline, docket, hasLearned);
   // The `suggest` rule also stores what an earlier rule has found under the topics.
   const storesOthers = rules.withInputs([SUGGEST]).some(({ inputs }) => inputs.includes('topicList'));
   return {
@@ -63,6 +63,12 @@ export class TopicInputs {
   async keepOutline(): Promise<void> {
     const toKeep = (await this.outline())?.toKeep;
     if (toKeep) this.#store?.keepOutline(toKeep);
+  }
+
+  /** Call this after replacing the learned file. */
+  rereadLearned(): void {
+    this.#learned = undefined;
+    this.#byDocket.clear();
   }
 
   of(docket: string): Promise<SourceInputs> {
