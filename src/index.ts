@@ -34,6 +34,7 @@ export type {
   OrgsEditOptions,
   OrgsOptions,
 } from './actions/orgs.ts';
+export type { FromNoticeOptions, FromNoticeResult, OutlinedNotice } from './actions/topics-from-notice.ts';
 export type { Original } from './actions/original.ts';
 export type { AddTopicOptions } from './actions/outline.ts';
 export type { CommentAttachment, CommentText, WithdrawnComment } from './actions/read-comment.ts';

@@ -41,6 +41,7 @@ import type { QuickStatus, QuickStatusOptions, Status, StatusOptions } from './s
 import type { OrgSuggestions } from './suggest-orgs.ts';
 import type { CodingResult, TagFromOptions, TagFromResult, TagMatchingOptions } from './tag-many.ts';
 import type { TagOptions } from './tag.ts';
+import type { FromNoticeOptions, FromNoticeResult } from './topics-from-notice.ts';
 import type { Verification, VerifyOptions } from './verify.ts';
 
 export type { WorkspaceOptions };
@@ -209,6 +210,13 @@ export class Workspace {
   /** Adds a topic to `topics.yaml`, and keeps the rest of the file as it is. */
   addTopic(options: AddTopicOptions): Promise<Topic> {
     return withClearErrors(async () => (await import('./outline.ts')).addTopic(this.#context, options));
+  }
+
+  /** Adds the sections and questions of each docket's notice to `topics.yaml`. */
+  topicsFromNotice(options?: FromNoticeOptions): Promise<FromNoticeResult> {
+    return withClearErrors(async () =>
+      (await import('./topics-from-notice.ts')).topicsFromNotice(this.#context, options),
+    );
   }
 
   graph(target?: string): Promise<Graph> {

@@ -78,7 +78,9 @@ export function readTextEdition(bytes: Uint8Array): TextEdition | undefined {
   const { volume, oldVolume, day, page } = heading.groups;
   const whole = decodeText(Buffer.from(bytes)).replaceAll(/\r\n?/g, '\n');
   const body = whole.slice(Math.max(0, whole.search(HEADING)));
-  const text = /<pre[\s>]/i.test(head) ? withoutMarkup(body) : body;
+  // The edition writes a bullet as a tag, which would be dropped with the markup.
+  const bulleted = body.replaceAll(/<bullet>|&lt;bullet&gt;/g, '•');
+  const text = /<pre[\s>]/i.test(head) ? withoutMarkup(bulleted) : bulleted;
 
   const parts = [page!, ...text.split(PAGE_MARK)];
   const pages = parts.flatMap((raw, at) => (at % 2 === 1 ? [[Number(parts[at - 1]), raw] as const] : []));

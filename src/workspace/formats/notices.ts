@@ -14,7 +14,7 @@ const VERSION = 1;
 /** Raise this when `notice-xml.ts` would read a file differently. */
 export const XML_READER_VERSION = 1;
 /** Raise this when `notice-text-edition.ts` would read a file differently. */
-export const TEXT_EDITION_READER_VERSION = 1;
+export const TEXT_EDITION_READER_VERSION = 2;
 // The longest notices, such as a physician fee schedule, are about a tenth of this.
 export const LARGEST_XML_BYTES = 128 * 2 ** 20;
 

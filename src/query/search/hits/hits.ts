@@ -11,6 +11,7 @@ import type { Fold } from '../matching/distinct.ts';
 import type { Searching } from '../matching/searching.ts';
 import type { Cited } from './citation.ts';
 import { Citer, type Spot } from './cite.ts';
+import { PastedMatches } from './pasted-matches.ts';
 import { quoteAround } from './quote.ts';
 import { passagesAround } from './running-text.ts';
 import {
@@ -61,6 +62,8 @@ export interface Hit extends Cited, FiledUnder {
    * citation are then those of the quote. Null when only a name or a title matched.
    */
   readonly quote?: string | null;
+  /** Set when every match on the page is in words that the writer pasted from the docket's notice. */
+  readonly fromNotice?: true;
   readonly ocr: boolean;
   readonly posted: string | null;
   readonly citation: string;
@@ -126,6 +129,7 @@ function hitOf(
     highlights: snippet.highlights,
     ...(struck.length > 0 && { struck }),
     matched,
+    ...(snippet.fromNotice && { fromNotice: true }),
     ocr: passage?.ocr ?? false,
     group: group ? { id: group.id, size: group.size } : null,
   };
@@ -162,6 +166,7 @@ function placeOf(
   location: HitLocation,
   passages: ReadonlyMap<number, Passage>,
   terms: readonly Term[],
+  pasted: PastedMatches,
 ): Place {
   const id = shownOf(location, terms);
   const passage = passages.get(id);
@@ -170,7 +175,7 @@ function placeOf(
   if (location.near)
     return { ...within, matched: 'meaning', snippet: snippetWithin(passage, location.near.range, terms) };
   if (isHeading(id)) return placeInHeading(comment, terms);
-  const snippet = snippetOfPassage(passage, passages.get(id + 1), terms);
+  const snippet = snippetOfPassage(passage, passages.get(id + 1), terms, pasted.in(comment.docket));
   return { ...within, matched: terms.length === 0 ? null : 'text', snippet };
 }
 
@@ -179,6 +184,7 @@ async function readHits(
   locations: readonly HitLocation[],
   terms: readonly Term[],
   { context, cite }: QuoteOptions,
+  pasted: PastedMatches,
 ): Promise<Hit[]> {
   const { index } = searching;
   const citer = new Citer(searching.layout, cite);
@@ -193,6 +199,7 @@ async function readHits(
       index,
       locations.map((location) => shownOf(location, terms)),
     ));
+  if (terms.length > 0) await pasted.readNoticesOf(comments.values());
   return locations.map((location) => {
     const comment = comments.get(commentOf(location.passage))!;
     const pageOf = (passage: PassagePlace): HitPage => ({
@@ -201,7 +208,7 @@ async function readHits(
       page: passage.page,
     });
     const { pages, folded, near } = location;
-    const place = placeOf(comment, location, passages, terms);
+    const place = placeOf(comment, location, passages, terms, pasted);
     const around = place.passage && surroundings?.get(shownOf(location, terms));
     const offset = place.snippet.matchedAt ?? place.passage?.text.search(/\S/) ?? 0;
     const quoted = context && around && quoteAround(around, offset, terms, context);
@@ -222,8 +229,11 @@ export async function hitsAt(
   options: QuoteOptions = {},
 ): Promise<Hit[]> {
   const hits: Hit[] = [];
+  const pasted = new PastedMatches(searching.index);
   for (let at = 0; at < locations.length; at += HITS_PER_READ) {
-    hits.push(...(await readHits(searching, locations.slice(at, at + HITS_PER_READ), terms, options)));
+    hits.push(
+      ...(await readHits(searching, locations.slice(at, at + HITS_PER_READ), terms, options, pasted)),
+    );
   }
   return hits;
 }

@@ -38,7 +38,12 @@ export interface PassageSnippet extends Snippet {
   readonly label: string;
   /** The match ends in the next passage. */
   readonly runsOn: boolean;
+  /** Every match is in words that were pasted from the notice. */
+  readonly fromNotice?: boolean;
 }
+
+/** Says whether a match in a text is in words that were pasted from the notice. */
+export type IsPasted = (text: string, match: Occurrence) => boolean;
 
 type Searched = Pick<SearchedFlow, 'text' | 'struck' | 'turn' | 'occurrences'>;
 
@@ -129,13 +134,22 @@ export function snippetOf(text: string, terms: readonly Term[]): Snippet {
 
 const UNPLACED = { matchedAt: null, label: '', runsOn: false } as const;
 
-/** Pass the next passage too if `needsNext` says so. */
+/** Shows a match in the writer's own words if there is one. Pass the next passage too if `needsNext` says so. */
 export function snippetOfPassage(
   passage: Passage,
   next: Passage | undefined,
   terms: readonly Term[],
+  isPasted: IsPasted = () => false,
 ): PassageSnippet {
-  const { within, opening } = bestOpening(searchFlows(passage, next, terms));
+  const flows = searchFlows(passage, next, terms);
+  const ownMatches = (flow: SearchedFlow): SearchedFlow => ({
+    ...flow,
+    occurrences: flow.occurrences.filter((match) => !isPasted(flow.text, match)),
+  });
+  const best = bestOpening(flows);
+  const own =
+    best.opening && isPasted(best.within!.text, best.opening) ? bestOpening(flows.map(ownMatches)) : best;
+  const { within, opening } = own.opening ? own : best;
   if (!within) return { ...snippetOf('', []), ...UNPLACED };
   const snippet = snippetAround(within, opening);
   if (!opening) return { ...snippet, ...UNPLACED };
@@ -145,6 +159,7 @@ export function snippetOfPassage(
     matchedAt: storedOffset(flow, opening.start),
     label: flow.label,
     runsOn: opening.end > turn,
+    ...(!own.opening && { fromNotice: true }),
   };
 }
 

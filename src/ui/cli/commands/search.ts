@@ -49,6 +49,9 @@ function describeHit(hit: Hit): Line[] {
   return [
     [{ text: oneLine(place), style: 'bold' }],
     ...(hit.quote ? [`  ${hit.quote}`] : hit.text ? [snippet(hit)] : []),
+    ...(hit.fromNotice
+      ? [[{ text: "  The words that match here are the notice's own.", style: 'dim' } as const]]
+      : []),
     ...otherPages(hit),
     ...describeCopies(hit),
     [{ text: `  ${oneLine(hit.citation)}`, style: 'dim' }],

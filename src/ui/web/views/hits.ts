@@ -63,7 +63,7 @@ function hitItem(numbered: NumberedHit, quote: Content): Content {
     groupOf(hit) ?? (copies > 1 && `the same text is in ${counted(copies - 1, 'other')}`),
   ];
   return html`<li>
-    <h2><a id="${hitId(number)}" data-hit="${hitKey(hit)}" href="${hitLink(numbered)}">${name ?? id}</a> ${collection !== 'comments' && collectionBadge(collection)} ${hit.ocr && badge('OCR')}</h2>
+    <h2><a id="${hitId(number)}" data-hit="${hitKey(hit)}" href="${hitLink(numbered)}">${name ?? id}</a> ${collection !== 'comments' && collectionBadge(collection)} ${hit.ocr && badge('OCR')} ${hit.fromNotice && badge('the notice’s own words', 'warn')}</h2>
     <p class="quiet">${separated(details)}</p>
     <p>${snippetOf(hit)}</p>
     ${otherPages(numbered)}

@@ -1,5 +1,6 @@
 // The modes of `pipeline topics`, in the order of their flags in `--help`. A new mode is one file and one line.
 
+import { fromNotice } from './from-notice.ts';
 import type { TopicsMode } from './mode.ts';
 
-export const TOPICS_MODES: readonly TopicsMode[] = [];
+export const TOPICS_MODES: readonly TopicsMode[] = [fromNotice];
