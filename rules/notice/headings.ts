@@ -17,6 +17,8 @@ export interface Heading {
 }
 
 const LONGEST_HEADING = 200;
+// Quotation marks, brackets and spaces may follow a question mark.
+const CLOSING_MARKS = 6;
 const LEAST_QUOTED_WORDS = 12;
 // A question that shares fewer of its terms with the notice's question of that number is another question.
 const LEAST_LIKENESS = 0.5;
@@ -35,14 +37,11 @@ function repeatedQuestion(text: string, resolver: Resolver, scope: Part | undefi
   const start = labelLength(text);
   let [part, answerAt]: [Part | undefined, number] = [undefined, start];
   for (const [sentence] of text.slice(start).matchAll(SENTENCE)) {
-    if (!sentence) break;
-    const found = resolver.repeatedIn(text.slice(start, answerAt + sentence.length), scope);
-    // A question may have several sentences, of which the first alone may fit another question too.
-    const belongs = part
-      ? sentence.trimEnd().endsWith('?') || resolver.repeatedIn(sentence, part) === part
-      : found || sentence.includes('?');
-    if (!belongs) break;
-    part ??= found;
+    const isAsked = /\?\W*$/.test(sentence.slice(-CLOSING_MARKS));
+    // A question may have several sentences, and the letter may have reworded the first.
+    if (part && !isAsked && resolver.repeatedIn(sentence, part) !== part) break;
+    part ??= resolver.repeatedIn(text.slice(start, answerAt + sentence.length), scope);
+    if (!part && (!isAsked || answerAt > LONGEST_HEADING)) break;
     answerAt += sentence.length;
   }
   if (!part) return undefined;

@@ -6,7 +6,7 @@ import { type Heading, headingOf, looksLikeHeading } from './headings.ts';
 import { markerOf } from './markers.ts';
 import { flatten, type Notice, type Part } from './parts.ts';
 import { isWithin, Resolver } from './resolver.ts';
-import { NoticeWords, type SharedRun } from './words.ts';
+import { NoticeWords, ownPartOf, type SharedRun } from './words.ts';
 
 export interface Link {
   readonly part: Part;
@@ -93,9 +93,10 @@ export class Linker {
     const links = new Map<CommentParagraph, Link[]>();
     const link = (paragraph: CommentParagraph, parts: readonly Part[], from: number): void => {
       const held = links.get(paragraph) ?? [];
-      const own = parts.length > 0 && this.#words.ownPartOf(paragraph.text.slice(from));
+      const text = paragraph.text.slice(from);
+      const own = parts.length > 0 && ownPartOf(text, this.#words.pastedIn(text));
       if (!own) return;
-      for (const part of parts)
+      for (const part of new Set(parts))
         held.push({ part, start: paragraph.start + from + own[0], end: paragraph.end });
       links.set(paragraph, held);
     };

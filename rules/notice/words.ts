@@ -1,6 +1,8 @@
 // Finds a notice's own words in another text, whatever their case, punctuation and layout.
 
+import { runningTextOf } from '../document/flows.ts';
 import type { Range } from '../document/plain-text.ts';
+import type { Passage } from '../passages.ts';
 
 // Texts are compared by every run of this many words.
 const PHRASE_WORDS = 6;
@@ -97,9 +99,9 @@ export class NoticeWords<Part = never> {
   }
 
   /** Returns the ranges of a text that are pasted from the notice: each long run, and each that fills its line. */
-  pastedIn(text: string, runs: readonly SharedRun<Part>[] = this.runsIn(text)): Range[] {
+  pastedIn(text: string): Range[] {
     const ranges: [number, number][] = [];
-    for (const { start, end, words } of runs) {
+    for (const { start, end, words } of this.runsIn(text)) {
       if (words < LEAST_PASTED_WORDS && !fillsLine(text, start, end)) continue;
       const last = ranges.at(-1);
       if (last && isBlank(text.slice(last[1], start))) last[1] = end;
@@ -107,18 +109,23 @@ export class NoticeWords<Part = never> {
     }
     return ranges;
   }
+}
 
-  /**
-   * Returns what is left of a passage without the pasted sentences that open it, or undefined if the writer added
-   * nothing. A quotation inside the writer's own sentence stays.
-   */
-  ownPartOf(text: string, runs?: readonly SharedRun<Part>[]): Range | undefined {
-    const [first] = this.pastedIn(text, runs);
-    if (!first || !isBlank(text.slice(0, first[0]))) return [0, text.length];
-    if (!WORD.test(text.slice(first[1]))) return undefined;
-    const sentenceEnd = /^[)\]”"’']*[.?!:][)\]”"’']*\s+/.exec(text.slice(first[1]));
-    return [sentenceEnd ? first[1] + sentenceEnd[0].length : 0, text.length];
-  }
+export function wordsOfNotices(notices: readonly { readonly passages: readonly Passage[] }[]): NoticeWords {
+  const words = new NoticeWords();
+  for (const { passages } of notices) words.add(runningTextOf(passages));
+  return words;
+}
+
+/**
+ * Returns what is left of a passage without the pasted sentences that open it, or undefined if the writer added
+ * nothing. A quotation inside the writer's own sentence stays.
+ */
+export function ownPartOf(text: string, [first]: readonly Range[]): Range | undefined {
+  if (!first || !isBlank(text.slice(0, first[0]))) return [0, text.length];
+  if (!WORD.test(text.slice(first[1]))) return undefined;
+  const sentenceEnd = /^[)\]”"’']*[.?!:][)\]”"’']*\s+/.exec(text.slice(first[1]));
+  return [sentenceEnd ? first[1] + sentenceEnd[0].length : 0, text.length];
 }
 
 /** The text has no word, other than a label. */

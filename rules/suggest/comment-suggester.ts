@@ -3,9 +3,11 @@
 import { type Extraction, readingsOf } from '../extraction.ts';
 import { indexRows } from '../index.ts';
 import { wordsOf } from '../language/words.ts';
+import { type NoticeWords, wordsOfNotices } from '../notice/words.ts';
 import type { Attachment, CommentRecord } from '../record.ts';
 import { anchorAt } from '../topics/anchor.ts';
 import { commentTextOf, placeAt, type PlainComment } from '../topics/comment-text.ts';
+import { inOwnWords } from './own-words.ts';
 import { SUGGESTERS } from './suggester-list.ts';
 import type { Finding, Materials, Suggest, SuggestedText, TopicCues } from './suggester.ts';
 import type { SuggestedBy, SuggestionRows } from './suggestion.ts';
@@ -31,12 +33,11 @@ export function suggestedTextOf(comment: PlainComment): SuggestedText {
   };
 }
 
-function rowsOf(comment: PlainComment, found: Found): SuggestionRows {
-  const all = found
-    .flatMap(([by, findings]) => findings.map((finding) => ({ by, finding })))
-    .sort(({ finding: a }, { finding: b }) => a.start - b.start || a.end - b.end);
+function rowsOf(comment: PlainComment, found: Found, notice: NoticeWords): SuggestionRows {
+  const signed = found.flatMap(([by, findings]) => findings.map((finding) => ({ ...finding, by })));
+  const all = inOwnWords(signed, comment.text, notice).toSorted((a, b) => a.start - b.start || a.end - b.end);
   const passages: SuggestionRows['passages'][number][] = [];
-  const suggestions = all.map(({ by, finding: { topic, start, end, position = null, score = null } }) => {
+  const suggestions = all.map(({ by, topic, start, end, position = null, score = null }) => {
     const last = passages.at(-1)?.place;
     if (last?.start !== start || last.end !== end)
       passages.push({ anchor: anchorAt(comment, start, end), place: placeAt(comment, start, end) });
@@ -47,19 +48,21 @@ function rowsOf(comment: PlainComment, found: Found): SuggestionRows {
 
 export class CommentSuggester {
   readonly #suggesters: readonly (readonly [SuggestedBy, Suggest])[];
+  readonly #notice: NoticeWords;
   /** The rows of recent comments that have no attachment, by their text. */
   readonly #remembered = new Map<string, SuggestionRows>();
   #charactersRemembered = 0;
 
-  private constructor(suggesters: readonly (readonly [SuggestedBy, Suggest])[]) {
+  private constructor(suggesters: readonly (readonly [SuggestedBy, Suggest])[], notice: NoticeWords) {
     this.#suggesters = suggesters;
+    this.#notice = notice;
   }
 
   static async prepare(cues: TopicCues, materials: Materials): Promise<CommentSuggester> {
     const prepared: [SuggestedBy, Suggest][] = [];
     for (const suggester of SUGGESTERS.filter(({ name }) => name in cues))
       prepared.push([suggester.name, await suggester.prepare(cues[suggester.name], materials)]);
-    return new CommentSuggester(prepared);
+    return new CommentSuggester(prepared, wordsOfNotices(materials.notices));
   }
 
   rowsOf(inputs: CommentInputs): SuggestionRows {
@@ -80,6 +83,7 @@ export class CommentSuggester {
     return rowsOf(
       text.comment,
       this.#suggesters.map(([by, suggest]) => [by, suggest(text)]),
+      this.#notice,
     );
   }
 }

@@ -212,6 +212,13 @@ export class Workspace {
     return withClearErrors(async () => (await import('./outline.ts')).addTopic(this.#context, options));
   }
 
+  /** Returns the ranges of a text that are pasted from the docket's notices. */
+  noticeWordsIn(docket: string, text: string): Promise<(readonly [start: number, end: number])[]> {
+    return withClearErrors(async () =>
+      (await import('./notice-words.ts')).noticeWordsIn(this.#context, docket, text),
+    );
+  }
+
   /** Adds the sections and questions of each docket's notice to `topics.yaml`. */
   topicsFromNotice(options?: FromNoticeOptions): Promise<FromNoticeResult> {
     return withClearErrors(async () =>

@@ -18,7 +18,7 @@ const inputOf = (digest: string, source: NoticeSource): SourceInput => ({
   load: () => source,
 });
 
-export const NO_NOTICES = inputOf('', { read: async () => [] });
+const NO_NOTICES = inputOf('', { read: async () => [] });
 
 async function noticeIn(
   { sources, leaves }: Node,

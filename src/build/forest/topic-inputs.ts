@@ -14,7 +14,7 @@ import type { OpenStore } from '../../stores/base/store-kind.ts';
 import { SuggestionsStore } from '../../stores/suggestions/suggestions-store.ts';
 import { type Layout, TOPICS_FILE } from '../../workspace/paths/layout.ts';
 import type { Collections } from './collections.ts';
-import { NO_NOTICES, noticeInput } from './notice-input.ts';
+import { noticeInput } from './notice-input.ts';
 import { type OutlineInUse, outlineInUse } from './outline-in-use.ts';
 import { dataSource } from './source-inputs.ts';
 
@@ -91,11 +91,8 @@ export class TopicInputs {
 
     // Every step receives the same object, by which the rule knows that it is already prepared.
     inputs.set('topicCues', { ...dataSource(cues, TOPICS_FILE), load: () => cues });
-    const needsNotices = isNeededFor(cues, 'notices');
-    inputs.set(
-      'noticeText',
-      needsNotices ? await noticeInput(this.#collections, this.#rules, docket) : NO_NOTICES,
-    );
+    // No suggester may suggest the notice's own words, so each depends on the notices.
+    inputs.set('noticeText', await noticeInput(this.#collections, this.#rules, docket));
     const learned = isNeededFor(cues, 'learned')
       ? (this.#learned ??= this.#learnedInput(readFileSync(this.#layout.learned)))
       : this.#learnedInput(new Uint8Array());

@@ -2,7 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Linker } from '../../../rules/notice/link.ts';
 import { readNotice } from '../../../rules/notice/parts.ts';
-import { NoticeWords } from '../../../rules/notice/words.ts';
+import { NoticeWords, ownPartOf } from '../../../rules/notice/words.ts';
 import { commentTextOf } from '../../../rules/topics/comment-text.ts';
 import { passageOf } from '../../../src/sources/documents/entry.ts';
 import { readNoticeXml } from '../../../src/workspace/formats/notice-xml.ts';
@@ -101,7 +101,7 @@ test('a number that two notices have is not guessed', () =>
 test("pasted words are found through layout, and a changed word is the writer's own", () => {
   const words = new NoticeWords().add(`${FARES_QUESTION} Under this proposal, ${LIFEBOAT_WORDS}.`);
   const own = (text: string) => {
-    const range = words.ownPartOf(text);
+    const range = ownPartOf(text, words.pastedIn(text));
     return range && text.slice(...range);
   };
   assert.is(own(`Q1(a). “${FARES_QUESTION.toUpperCase().replaceAll(' ', '  ')}”`), undefined);

@@ -1,10 +1,15 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { withSuggestions } from '../../../src/stores/suggestions/read-suggestions.ts';
+import { Layout } from '../../../src/workspace/paths/layout.ts';
 import { FARES_QUESTION, FERRY_NOTICE, noticeXml } from '../../support/notices.ts';
 import { realData, withRealData } from '../../support/real-data.ts';
 import { commentId, DOCKET, inComment, QuickRig } from '../../support/rig.ts';
 
 const COMMENTS = [FARES_QUESTION, `${FARES_QUESTION}\n\nOur fares would double.`, 'The fares are fine.'];
+
+const suggestionsIn = ({ root }: QuickRig) =>
+  withSuggestions(new Layout(root), (reader) => [...reader.suggestions()]);
 
 async function built(...notices: string[]) {
   const rig = new QuickRig();
@@ -75,39 +80,70 @@ test("with no outline, a hit in the notice's words is marked, and the writer's o
   assert.not(inNotice.hits.find(({ collection }) => collection === 'rules')!.fromNotice);
 });
 
-withRealData(test)('a request for information in PDF gives each of its questions', async () => {
-  const [rig, docket] = [new QuickRig(), 'CFPB-2023-0038'];
-  await rig.build(`csv:${realData('bulk-csv', `${docket}.csv`)}`, '--no-ocr');
-  await rig.json('add', realData('bulk-csv', `${docket}-files`));
-  await rig.build('--no-ocr');
-  const workspace = await rig.library();
-  const { hits } = await workspace.search({ query: '501(r)', limit: 0 });
-  assert.equal(hits.flatMap(({ id, fromNotice }) => (fromNotice ? id.slice(-4) : [])).sort(), [
-    '0005',
-    '0079',
-    '0081',
-    '0097',
+test("an answer is suggested under its question, and the notice's own words by nobody", async () => {
+  const { rig, workspace } = await built('2026-00001');
+  const suggested = async () => {
+    await rig.build();
+    return suggestionsIn(rig).map(({ by, topic, anchor }) => `${by} ${topic}: ${anchor.exact}`);
+  };
+  await workspace.addTopic({ title: 'Fares', query: 'fares' });
+  assert.equal(await suggested(), [
+    'query fares: Our fares would double.',
+    'query fares: The fares are fine.',
   ]);
-
   await workspace.topicsFromNotice();
-  const { list, byId } = await workspace.outline();
-  const numbered = (name: string) => list.filter(({ id }) => new RegExp(`^(${name})-q\\d+$`).test(id)).length;
-  assert.equal(
-    [
-      'market-level',
-      'individual',
-      'cfpb-specific',
-      'hhs-specific|anti-kickback-statute',
-      'treasury-specific',
-    ].map(numbered),
-    [14, 8, 8, 11, 8],
-  );
-  assert.is(list.filter(({ description }) => description).length, 74);
-  // This question runs over a page break.
-  assert.match(
-    byId.get('cfpb-specific-q3')!.description!,
-    /^How do creditors .* type of medical procedure, .* underwriting\?$/,
-  );
+  assert.ok((await suggested()).includes('notice passengers-q1: Our fares would double.'));
+  rig.write('topics.yaml', rig.read('topics.yaml').replace(/ +- id: passengers-q1\n(?: {12}.*\n)+/, ''));
+  assert.ok((await suggested()).includes('notice iii-b-questions-passengers: Our fares would double.'));
 });
+
+withRealData(test)(
+  'a request for information in PDF gives each of its questions, and the letters that answer them',
+  async () => {
+    const [rig, docket] = [new QuickRig(), 'CFPB-2023-0038'];
+    await rig.build(`csv:${realData('bulk-csv', `${docket}.csv`)}`, '--no-ocr');
+    await rig.json('add', realData('bulk-csv', `${docket}-files`));
+    await rig.build('--no-ocr');
+    const workspace = await rig.library();
+    const { hits } = await workspace.search({ query: '501(r)', limit: 0 });
+    assert.equal(hits.flatMap(({ id, fromNotice }) => (fromNotice ? id.slice(-4) : [])).sort(), [
+      '0005',
+      '0079',
+      '0081',
+      '0097',
+    ]);
+
+    await workspace.topicsFromNotice();
+    const { list, byId } = await workspace.outline();
+    const numbered = (name: string) =>
+      list.filter(({ id }) => new RegExp(`^(${name})-q\\d+$`).test(id)).length;
+    assert.equal(
+      [
+        'market-level',
+        'individual',
+        'cfpb-specific',
+        'hhs-specific|anti-kickback-statute',
+        'treasury-specific',
+      ].map(numbered),
+      [14, 8, 8, 11, 8],
+    );
+    assert.is(list.filter(({ description }) => description).length, 74);
+    // This question runs over a page break.
+    assert.match(
+      byId.get('cfpb-specific-q3')!.description!,
+      /^How do creditors .* type of medical procedure, .* underwriting\?$/,
+    );
+
+    await rig.build('--no-ocr');
+    const links = suggestionsIn(rig).filter(({ topic }) => byId.get(topic)!.description);
+    assert.ok(new Set(links.map(({ comment }) => comment)).size >= 12);
+    const topicsOf = (words: string) =>
+      links.filter(({ anchor }) => anchor.exact.includes(words)).map(({ topic }) => topic);
+    // This letter calls the notice's sixth question its third.
+    assert.equal(topicsOf('Medical debt disproportionately impacts women'), ['market-level-q6']);
+    assert.equal(topicsOf('Several companies sell “propensity to pay” scores'), ['cfpb-specific-q7']);
+    assert.equal(topicsOf('No response provided'), []);
+  },
+);
 
 test.run();
