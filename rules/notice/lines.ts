@@ -28,6 +28,8 @@ export interface NoticeLines {
 }
 
 const RUNNING_HEAD = /^(\d+)?\s*Federal Register\s*\/\s*Vol\. (\d+),.*?(?:\s(\d+))?$/s;
+// A PDF may run a list together, and some notices print one so: "…the cost? 2. Who would pay?"
+const NEXT_QUESTION = /(?<=\?|questions:) (?=(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|•) [A-Z])/;
 const FILING_LINE = /\[FR Doc\.?\s*([\w–-]+)/;
 
 /** A printed page also holds the end of the notice before, and the start of the next. Each ends with its number. */
@@ -41,6 +43,8 @@ function ownLines(lines: readonly Line[], id: string): readonly Line[] {
   }
   return notices.reduce((longest, one) => (one.length > longest.length ? one : longest));
 }
+
+const apart = (line: Line): Line[] => line.text.split(NEXT_QUESTION).map((text) => ({ ...line, text }));
 
 export function linesOf(notice: StoredNotice): NoticeLines {
   // In XML every paragraph has a number, and a heading has none.
@@ -75,5 +79,5 @@ export function linesOf(notice: StoredNotice): NoticeLines {
       });
     }
   }
-  return { volume, lines: [...ownLines(lines, notice.id), ...notes] };
+  return { volume, lines: [...ownLines(lines, notice.id).flatMap(apart), ...notes] };
 }

@@ -18,9 +18,9 @@ export interface Marker {
 }
 
 const QUESTION =
-  /^(?:Question|QUESTION|Q)[ .#-]{0,2}(?:No\. ?)?((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2})*[a-z]?)(?:[.:)—–]+\s*|\s+|$)/;
+  /^(?:(?:Directed )?Question|QUESTION|Q|(?:Issue|Request for Comment)(?= \S+[.:] ))[ .#-]{0,2}(?:No\. ?)?((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2})*[a-z]?)(?:[.:)—–]+\s*|\s+|$)/;
 const NUMBERED =
-  /^(?:(\()?(\d{1,3}|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})([.)])|([A-Z]?\d{0,2}(?:\.\d{1,2})+)\.?)\s+(?=\S)/;
+  /^(?:(\()?([A-Z]?\d{1,3}[a-z]?|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})([.)])|([A-Z]?\d{0,2}(?:\.\d{1,2})+)\.?)\s+(?=\S)/;
 const BULLET = /^(?:([•●▪◦○]|\+\+|—|--)\s*|([o*-])\s+)(?=\S)/;
 const ROMAN_DIGITS: Readonly<Record<string, number>> = { i: 1, v: 5, x: 10 };
 
@@ -30,8 +30,13 @@ function romanValue(numeral: string): number {
 }
 
 function countsOf(label: string, styled: (first: string) => string): Count[] {
-  if (/\d/.test(label))
-    return [{ style: styled(label.replaceAll(/\w+/g, '1')), ordinal: Number(/\d+$/.exec(label)) }];
+  if (/\d/.test(label)) {
+    const first = label.replaceAll(/\d+/g, '1').replace(/[A-Z]/, 'A').replace(/[a-z]/, 'a');
+    const ordinal = /\d$/.test(label)
+      ? Number(/\d+$/.exec(label)![0])
+      : label.charCodeAt(label.length - 1) % 32;
+    return [{ style: styled(first), ordinal }];
+  }
   const isUpper = label < 'a';
   const counts: Count[] = [];
   if (/^[ivx]+$/i.test(label))

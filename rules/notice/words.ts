@@ -10,7 +10,8 @@ const PHRASE_WORDS = 6;
 const LEAST_PASTED_WORDS = 12;
 // V8 keeps a number of 30 bits out of the heap.
 const SMALL = 2 ** 30 - 1;
-const LABEL = /^[^\p{L}\p{N}]*(?:(?:question|q)\W{0,3})?(?:(?:\d{1,3}|[a-z]|[ivx]{2,5})[.):(]+\s*){0,4}\W*/iu;
+const LABEL =
+  /^[^\p{L}\p{N}]*(?:(?:question|q|issue(?= \d))\W{0,3})?(?:(?:\d{1,3}|[a-z]|[ivx]{2,5})[.):(]+\s*){0,4}\W*/iu;
 const WORD = /[\p{L}\p{N}]/u;
 
 export interface Words {

@@ -88,6 +88,26 @@ for (const [format, read] of Object.entries({ XML: inXml, 'plain text': inPlainT
       'V, V.B, V.B Q1, V.B Q2',
     ),
   );
+  test(
+    `${format}: other ways to number questions`,
+    has(
+      [
+        '# I. Scope',
+        'Issue 1: We seek data.',
+        '# II. Costs',
+        'We ask these questions: (1) What? (2) When?',
+        '# III. Dates',
+        'A1. Who?',
+        'A2. How?',
+        '# IV. Rest',
+        '1. Why?',
+        '1a. And?',
+        '1b. Or?',
+        '2. Where?',
+      ],
+      'I, I Q1, II, II Q1, II Q2, III, III QA1, III QA2, IV, IV Q1, IV Q1.1a, IV Q1.1b, IV Q2',
+    ),
+  );
   test(`${format}: "I." after "H." is a letter, and "i." before "ii." a numeral`, () => {
     const lettered = Array.from('ABCDEFGHI', (letter) => `# ${letter}. Title`);
     assert.match(keysOf(read(['# I. One', ...lettered, '# II. Two', 'Prose.'])), /I\.H, I\.I, II$/);
