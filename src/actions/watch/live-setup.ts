@@ -14,9 +14,11 @@ export type Rereading =
   | { readonly kind: 'still-broken' };
 
 export class LiveSetup {
-  /** The config, what it imports, `.env`, the outline, what was learned, and lists of targets. */
+  /** The config, what it imports, `.env` and lists of targets. */
   readonly files: WatchedFiles;
   readonly inputFiles: WatchedFiles;
+  /** The outline and what was learned. Each build reads them itself. */
+  readonly topicFiles: WatchedFiles;
   readonly #layout: Layout;
   readonly #options: WatchOptions;
   #current: Setup;
@@ -26,6 +28,7 @@ export class LiveSetup {
   constructor(first: Setup, options: WatchOptions, onHint: () => void) {
     this.files = new WatchedFiles(onHint);
     this.inputFiles = new WatchedFiles(onHint);
+    this.topicFiles = new WatchedFiles(onHint);
     this.#layout = first.context.layout;
     this.#options = options;
     this.#current = first;
@@ -42,6 +45,7 @@ export class LiveSetup {
   async follow(): Promise<void> {
     await this.files.follow(await setupFiles(this.#layout, this.#options));
     await this.inputFiles.follow(this.#current.inputFiles);
+    await this.topicFiles.follow([this.#layout.topics, this.#layout.learned]);
   }
 
   async readAgain(): Promise<Rereading> {

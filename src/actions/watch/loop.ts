@@ -140,7 +140,14 @@ export class Watch {
   async #handleFileChanges(): Promise<void> {
     if (this.#setup.files.takeChange()) await this.#readSetupAgain();
     if (this.#setup.inputFiles.takeChange()) this.#schedule.add('import');
+    if (this.#setup.topicFiles.takeChange()) this.#followTopics();
     if (this.#docketChanges.takeChange()) await this.#updateDockets();
+  }
+
+  #followTopics(): void {
+    this.#schedule.add('sweep');
+    this.#scheduleOcr();
+    this.#reporter.forgetReported();
   }
 
   async #updateDockets(): Promise<void> {
@@ -213,6 +220,7 @@ export class Watch {
     if (this.#setup.isBroken && !this.#setup.files.isPending) await this.#readSetupAgain();
     this.#setup.files.check();
     this.#setup.inputFiles.check();
+    this.#setup.topicFiles.check();
     await this.#updateDockets();
   }
 
@@ -220,6 +228,7 @@ export class Watch {
     return (
       this.#pending.hasSettled() ||
       this.#setup.files.hasSettledChange() ||
+      this.#setup.topicFiles.hasSettledChange() ||
       this.#setup.inputFiles.hasSettledChange()
     );
   }
@@ -293,7 +302,7 @@ export class Watch {
    * While a file is still being written, waits only a moment.
    */
   #waitForWork(): Promise<void> {
-    const files = [this.#setup.files, this.#setup.inputFiles, this.#docketChanges];
+    const files = [this.#setup.files, this.#setup.topicFiles, this.#setup.inputFiles, this.#docketChanges];
     if (!this.#pending.isEmpty || files.some(({ isPending }) => isPending)) return this.#pause(TICK_MS);
     this.#signal.throwIfAborted();
     return new Promise((resolve) => {
@@ -306,7 +315,13 @@ export class Watch {
   }
 
   async #close(): Promise<void> {
-    const watchers = [this.#dockets, this.#setup.files, this.#setup.inputFiles, this.#docketChanges];
+    const watchers = [
+      this.#dockets,
+      this.#setup.files,
+      this.#setup.topicFiles,
+      this.#setup.inputFiles,
+      this.#docketChanges,
+    ];
     await Promise.all(watchers.map((watcher) => watcher.close()));
   }
 }

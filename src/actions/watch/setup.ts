@@ -25,18 +25,14 @@ import type { WatchOptions } from './contract.ts';
  * Throws when the config does not compile.
  */
 export async function setupFiles(
-  { root, topics, learned }: Layout,
+  { root }: Layout,
   { config, targets = [] }: WatchOptions,
 ): Promise<string[]> {
   const candidates = config ? [] : CONFIG_FILES;
   const file = candidates.find((name) => existsSync(join(root, name)));
   const imports = file ? (await compileConfig(root, file)).inputs.map(([path]) => path) : [];
   const lists = targets.flatMap((target) => /^@(.+)/.exec(target.trim())?.[1] ?? []);
-  return [
-    ...new Set(
-      [...candidates, '.env', topics, learned, ...imports, ...lists].map((path) => resolve(root, path)),
-    ),
-  ];
+  return [...new Set([...candidates, '.env', ...imports, ...lists].map((path) => resolve(root, path)))];
 }
 
 export class Setup {
@@ -58,7 +54,7 @@ export class Setup {
     return new Setup(await readContext(layout, options), options);
   }
 
-  /** The rules depend on whether there is an outline, which may come or go before the setup is read again. */
+  /** The rules depend on whether there is an outline, which may come or go at any time. */
   get ruleNames(): readonly string[] {
     return ruleSetIn(this.context).names;
   }

@@ -41,7 +41,11 @@ const SINGLE_QUOTES = `Put the whole value in single quotes, as in query: '"late
 /** What people type by hand and YAML refuses, told by the line's text. The first that matches gives the remedy. */
 const TYPING_MISTAKES: readonly (readonly [line: RegExp, remedy: string])[] = [
   [/^ *\t/, 'Indent with spaces. YAML allows no tabs there.'],
-  [/^ *[^\S ]/, 'Indent with ordinary spaces. This line has another kind, as text pasted from a page does.'],
+  [/^```/, 'Delete the lines with ``` on them, which belong to Markdown.'],
+  [
+    /^[ -]*(?:\w+:)?[^\S ]/,
+    'Use ordinary spaces. This line has another kind, as text pasted from a page does.',
+  ],
   [/^(?:<{7}|={7}|>{7})/, 'Resolve the merge conflict, and delete its marker lines.'],
   [/^[ -]*\w+:[^\s]/, 'Put a space after the colon.'],
   [/^[ -]*\w+: +(?:["'[{*&!%@`]|.*:(?: |$))/, SINGLE_QUOTES],

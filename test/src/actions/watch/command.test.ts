@@ -37,6 +37,15 @@ test('a changed config runs only the changed rule, and a broken one leaves the l
   assert.is(watch.output.stderr.match(/last good config/g)!.length, 1);
 });
 
+test('an edit of the outline brings the suggestions up to date', async () => {
+  const rig = rigWithLetters(2);
+  const watch = await watching(rig, '--offline');
+  rig.write('topics.yaml', 'topics:\n  - { id: a, title: A, query: letter }\n');
+  assert.equal(stepsIn(await watch.nextRound()), { suggest: 2 });
+  rig.write('topics.yaml', 'topics:\n  - { id: a, title: A, querry: heron }\n');
+  await watch.says('topics.yaml, line 2: There is no key');
+});
+
 test('--match prints a new comment once, as soon as it fits, and never an old one', async () => {
   const rig = rigWithLetters(1);
   await rig.build();

@@ -90,6 +90,7 @@ test('a mistake gives its line and its remedy', async () => {
     ['    query: NOT fee', /line 4: The query only says what to leave out\./],
     [`    query: ${'fee '.repeat(5001)}`, /line 4: The query has more than 5,000 words\./],
     ['\tquery: fee', /line 4: .*\nIndent with spaces/],
+    ['    query:\u00a0fee', /line 4: .*\nUse ordinary spaces/],
     ['    title: Again', /line 4: .*\nRemove one of the two/],
     ['  - title: Late fees', /line 4: This topic has no id\.\nAdd "id: late-fees"\./],
     ['  - id: b', /line 4: The topic b has no title\./],
