@@ -12,7 +12,7 @@ function editDistance(a: string, b: string): number {
   return row[b.length]!;
 }
 
-function nearest(name: string, known: readonly string[]): string | undefined {
+export function nearest(name: string, known: readonly string[]): string | undefined {
   const typed = name.slice(0, 100).toLowerCase();
   const [best] = known
     .map((candidate) => ({ candidate, distance: editDistance(typed, candidate.toLowerCase()) }))

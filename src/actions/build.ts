@@ -35,6 +35,7 @@ import { readSeal } from '../workspace/formats/seal-file.ts';
 import { checkDocketsAreReachable } from '../workspace/paths/broken-links.ts';
 import { isDocketTree } from '../workspace/paths/trees.ts';
 import { Holdings } from '../workspace/targets/targets.ts';
+import { checkOutline } from './building/check-outline.ts';
 import { askForAuditIfDeleted } from './building/deleted-records.ts';
 import { auditDockets, type PullOptions, pullSources } from './building/pull.ts';
 import { checkPlanOptions, engineRequestOf } from './building/request.ts';
@@ -88,14 +89,6 @@ async function dropOutdatedRows({ context, session }: Run): Promise<boolean> {
   return dropped;
 }
 
-/** A mistake in the outline is a failure of the build, but stops nothing. */
-async function checkOutline({ session, report }: Run): Promise<void> {
-  const { outline, failure } = (await session.topics.outline()) ?? {};
-  if (failure) report.noteFailure(failure);
-  for (const warning of outline?.warnings ?? []) report.notice(warning);
-  await session.topics.keepOutline();
-}
-
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
   const { context, session, report, signal, jobs, distribution, pdfium } = run;
   const { layout } = context;
@@ -105,7 +98,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   const pulled = await pullSources({ ...run, awaited: [...lock.awaited] }, options);
   for (const message of pulled.faults) report.noteFailure({ message });
 
-  await checkOutline(run);
+  await checkOutline(layout, session, report);
   await syncNotices(layout, session, pulled.selection);
   const request = engineRequestOf(options, pulled.selection, session.collections);
   const toAudit = new Set<string>();

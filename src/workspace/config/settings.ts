@@ -8,7 +8,7 @@ import { type EmbedConfig, type EmbedSettings, embedSettingsOf } from './embed.t
 import type { SourceConfig } from './sources.ts';
 
 /** Stores and multi-file outputs are for built-in rules. */
-export type UserRule = Omit<AnyRuleDefinition, 'store' | 'outputs' | 'brief'>;
+export type UserRule = Omit<AnyRuleDefinition, 'store' | 'outputs' | 'brief' | 'ignoresSeals'>;
 
 export interface Settings extends SourceConfig {
   readonly corpus: CorpusSettings;

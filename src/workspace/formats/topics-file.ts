@@ -1,11 +1,11 @@
 // Reads and edits topics.yaml, the user's outline. `yaml` is slow to load, so it is loaded only to parse a file.
 
-import { mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../../cache/atomic-write.ts';
 import { decodeText, WESTERN_ENCODINGS } from '../../../rules/decode-text.ts';
 import { Outline } from '../../../rules/topics/topic.ts';
-import type { Layout } from '../paths/layout.ts';
+import { type Layout, TOPICS_FILE } from '../paths/layout.ts';
 import type { AddedTopics, NewTopic } from './topics/add-topics.ts';
 import { badOutline } from './topics/bad-outline.ts';
 
@@ -31,6 +31,12 @@ export function outlineBytes(layout: Layout): Buffer | undefined {
   return readFileSync(layout.topics);
 }
 
+/** Returns a warning for each file that was probably meant to be the outline. */
+export const misnamedOutlines = ({ root }: Layout): string[] =>
+  ['topics.yml', `${TOPICS_FILE}.txt`]
+    .filter((name) => existsSync(join(root, name)))
+    .map((name) => `${name} is not read. To use it as the outline, rename it to ${TOPICS_FILE}.`);
+
 /** YAML does not end a line at a lone carriage return. */
 const textOf = (bytes: Buffer | undefined): string =>
   bytes ? decodeText(bytes, WESTERN_ENCODINGS).replaceAll(/\r(?!\n)/g, '\n') : '';
@@ -45,7 +51,7 @@ let latest: { readonly bytes: Buffer; readonly outline: Outline } | undefined;
 /** Returns an empty outline if there is no file. Throws if the file has a mistake. */
 export async function readOutline(layout: Layout): Promise<Outline> {
   const bytes = outlineBytes(layout);
-  if (!bytes) return new Outline();
+  if (!bytes) return new Outline([], misnamedOutlines(layout));
   if (!latest?.bytes.equals(bytes)) latest = { bytes, outline: await outlineFrom(bytes) };
   return latest.outline;
 }

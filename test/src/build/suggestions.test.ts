@@ -120,6 +120,27 @@ test('a broken outline is reported, and the last good one stands in', async () =
   assert.equal(await rig.find('late'), [commentId(1), commentId(3)]);
 });
 
+test('a build says why an outline may suggest nothing', async () => {
+  const { rig, workspace } = await setUp();
+  async function notices() {
+    const found = [];
+    await workspace.build({
+      offline: true,
+      onEvent: (event) => event.kind === 'notice' && found.push(event.message),
+    });
+    return found;
+  }
+  rig.write('topics.yml', outlineWith('late'));
+  assert.equal(await notices(), [
+    'topics.yml is not read. To use it as the outline, rename it to topics.yaml.',
+  ]);
+  rig.write('topics.yaml', outlineWith('late', '    dockets: [ABC-2026-001]\n'));
+  assert.equal(await notices(), [
+    `topics.yaml names the docket ABC-2026-001, which this workspace does not have. Did you mean "${DOCKET}"?`,
+  ]);
+  assert.equal(await notices(), []);
+});
+
 test('an idle build does not load yaml', async () => {
   const { rig } = await setUp(outlineWith('late'));
   const opened = rig.recordOpenedFiles();
