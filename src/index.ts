@@ -58,6 +58,17 @@ export type {
 export type { SignedTag, SignedText } from './stores/bib/coding.ts';
 export type { CodingResult, TagFromOptions, TagFromResult, TagMatchingOptions } from './actions/tag-many.ts';
 export type { OrgSuggestion, OrgSuggestions } from './actions/suggest-orgs.ts';
+export type {
+  CodeOptions,
+  CodeResult,
+  CoderOptions,
+  CodingUndo,
+  EditExcerptOptions,
+  Judgment,
+} from './actions/code.ts';
+export type { Excerpts, ExcerptsOptions } from './actions/excerpts.ts';
+export type { MovedExcerpts } from './actions/move-excerpts.ts';
+export type { Excerpt } from './query/topics/excerpt.ts';
 export type { TagOptions } from './actions/tag.ts';
 export type { Verification, VerifyOptions, VerifyProgress } from './actions/verify.ts';
 export type { FieldChange } from './actions/tagging/coder.ts';

@@ -127,6 +127,10 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   if (!signal.aborted) await stopHidingOnceBuilt(layout, session);
   if (!signal.aborted) await eraseWithdrawnFromSharedStore(context, session, report);
   if (!signal.aborted) for (const store of session.stores.values()) await store.finish?.();
+  if (!signal.aborted && session.bib.hasExcerpts()) {
+    const { placeExcerpts } = await import('./building/excerpts.ts');
+    await placeExcerpts(context, session, (message) => report.notice(message));
+  }
 
   const sawAll = !signal.aborted && !first?.cutShort && !cutShort && !pulled.cutShort;
   const heardFromApi =

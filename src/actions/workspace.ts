@@ -17,16 +17,26 @@ import type { BuildOptions } from './build.ts';
 import type { PlanOptions } from './building/request.ts';
 import type { CheckOptions, FoundQuotation, MemoCheck } from './check.ts';
 import type { CleanResult } from './clean.ts';
+import type {
+  CodeOptions,
+  CodeResult,
+  CoderOptions,
+  CodingUndo,
+  EditExcerptOptions,
+  Judgment,
+} from './code.ts';
 import type { Diff, DiffOptions } from './diff.ts';
 import type { DocketGroups, PageOptions } from './docket-groups.ts';
 import type { DocketsOptions, TrackedDocket } from './dockets.ts';
 import type { Diagnosis, DoctorOptions } from './doctor.ts';
+import type { Excerpts, ExcerptsOptions } from './excerpts.ts';
 import type { ExportFormat, ExportOptions, ExportResult } from './export.ts';
 import type { Graph } from './graph.ts';
 import type { Groups, GroupsOptions } from './groups.ts';
 import type { ImportOptions } from './import.ts';
 import type { InitResult } from './init.ts';
 import type { CommentLocation } from './locate.ts';
+import type { MovedExcerpts } from './move-excerpts.ts';
 import type { OrganizationKind, Organizations, OrgsEditOptions, OrgsOptions } from './orgs.ts';
 import type { Original } from './original.ts';
 import type { AddTopicOptions } from './outline.ts';
@@ -224,6 +234,47 @@ export class Workspace {
     return withClearErrors(async () =>
       (await import('./topics-from-notice.ts')).topicsFromNotice(this.#context, options),
     );
+  }
+
+  /** Puts a passage, or a whole comment, under a topic. Doing so again changes only the position and the note. */
+  code(id: string, topic: string, options?: CodeOptions): Promise<CodeResult> {
+    return withClearErrors(async () => (await import('./code.ts')).code(this.#context, id, topic, options));
+  }
+
+  /** Makes a suggestion your own excerpt. */
+  confirm(key: string, options?: CoderOptions & Judgment): Promise<CodeResult> {
+    return withClearErrors(async () =>
+      (await import('./code.ts')).decide(this.#context, key, 'confirmed', options),
+    );
+  }
+
+  /** Hides a suggestion, and every later one that overlaps it under its topic. */
+  reject(key: string, options?: CoderOptions): Promise<CodeResult> {
+    return withClearErrors(async () =>
+      (await import('./code.ts')).decide(this.#context, key, 'rejected', options),
+    );
+  }
+
+  /** Changes or removes one of your own excerpts. */
+  editExcerpt(key: string, options: EditExcerptOptions): Promise<CodeResult> {
+    return withClearErrors(async () => (await import('./code.ts')).editExcerpt(this.#context, key, options));
+  }
+
+  /** Takes the `undo` of what `code`, `confirm`, `reject` or `editExcerpt` returned. */
+  undoCoding(undo: CodingUndo, options?: CoderOptions): Promise<CodeResult> {
+    return withClearErrors(async () => (await import('./code.ts')).undoCoding(this.#context, undo, options));
+  }
+
+  /** Moves everybody's excerpts to another topic. The old topic need not be in the outline. */
+  moveExcerpts(fromTopic: string, toTopic: string, options?: CoderOptions): Promise<MovedExcerpts> {
+    return withClearErrors(async () =>
+      (await import('./move-excerpts.ts')).moveExcerpts(this.#context, fromTopic, toTopic, options),
+    );
+  }
+
+  /** Lists excerpts, and the suggestions that nobody has decided on. */
+  excerpts(options?: ExcerptsOptions): Promise<Excerpts> {
+    return withClearErrors(async () => (await import('./excerpts.ts')).excerpts(this.#context, options));
   }
 
   graph(target?: string): Promise<Graph> {

@@ -16,6 +16,8 @@ import {
   replaceAnchors,
 } from './anchor-rows.ts';
 import { type DocketState, proposalRows, publicationsOf, writeDocketRow } from './dockets.ts';
+import { eraseWithdrawnWords, type Placing, placingOf, savePlacements } from './excerpts/placing.ts';
+import type { Placements } from './excerpts/stored-excerpt.ts';
 import { fingerprintOf } from './item-keys.ts';
 import { openBibForReading, openBibForWriting, usingBib } from './open.ts';
 import { type OriginName, Origins } from './origins.ts';
@@ -78,6 +80,19 @@ export class BibStore extends SqliteStore<BibRows> {
   handOver({ tree, branch }: BranchRef, newName: string, laterDay: string | null): boolean {
     const from: OriginName = { kind: 'comment', name: branch, docket: tree };
     return this.write(() => this.#origins.handOver(from, { ...from, name: newName }, laterDay));
+  }
+
+  hasExcerpts(): boolean {
+    return this.using(placingOf) !== undefined;
+  }
+
+  /** Returns false if someone made an edit since `placing` was read. */
+  savePlacements(placements: Placements, placing: Placing): boolean {
+    return this.write((db) => savePlacements(db, placements, placing));
+  }
+
+  eraseWithdrawnWords(): void {
+    this.using(eraseWithdrawnWords);
   }
 
   /** Writes the docket's row and its notices' items, if they changed. The stamp covers only comments, so it does not change. */

@@ -2,6 +2,7 @@
 
 import type { BibFile, BibItem, BibRows } from '../../../rules/bib.ts';
 import type { Connection } from '../base/connection.ts';
+import { markWithdrawn } from './excerpts/excerpt-rows.ts';
 import { keyFrom } from './item-keys.ts';
 import { dropUnclaimedTag, tagIdOf } from './own-work/tag-rows.ts';
 
@@ -153,6 +154,7 @@ export function insertItem(db: Connection, key: string, rows: BibRows, folder: s
 export function updateItem(db: Connection, itemId: number, rows: BibRows, folder: string, now: string): void {
   if (rows.tags.includes('status:withdrawn')) {
     dropImportedText(db, itemId);
+    markWithdrawn(db, itemId);
     // An accepted name was read from the comment's own letter.
     db.run('DELETE FROM notes WHERE item_id = ? AND id IN accepted_names', itemId);
   }
@@ -174,6 +176,7 @@ export const hasOwnWork = (db: Connection, itemId: number | null): boolean =>
        OR EXISTS (SELECT 1 FROM item_tags WHERE item_id = items.id AND own)
        OR EXISTS (SELECT 1 FROM notes WHERE item_id = items.id AND NOT derived)
        OR EXISTS (SELECT 1 FROM attachments WHERE item_id = items.id AND NOT derived)
+       OR EXISTS (SELECT 1 FROM excerpts WHERE item_id = items.id)
        OR EXISTS (SELECT 1 FROM item_collections WHERE item_id = items.id)
      FROM items WHERE id = ?`,
     itemId,

@@ -5,7 +5,6 @@ import {
   connectForReading,
   isCorruption,
   isDamaged,
-  NewerFormat,
   openForReading,
   openForWriting,
   type Sqlite,
@@ -15,12 +14,15 @@ import type { Layout } from '../../workspace/paths/layout.ts';
 import { Connection, isLocked, isSchemaMismatch, lockedError } from '../base/connection.ts';
 import { BIB_MIGRATIONS } from './schema.ts';
 import { OWN_WORK_STAND_INS } from './tables/own-work-tables.ts';
+import { TOPIC_STAND_INS } from './tables/topic-tables.ts';
 
 /** How long an edit waits for a build's transaction, and a build for an edit's, before either gives up. */
 export const LOCK_PATIENCE_MS = 30_000;
 
 /** The oldest version that is read without being migrated. */
 const OLDEST_READABLE = 4;
+/** For each version after that one, empty tables in place of those that it adds. */
+const STAND_INS = [OWN_WORK_STAND_INS, TOPIC_STAND_INS];
 
 const FOREIGN = 'does not have the tables that pipeline writes';
 
@@ -78,22 +80,19 @@ export function openBibForWriting(layout: Layout): Connection {
 }
 
 /** Reading changes nothing, and an archive cannot be migrated, so the tables that the file lacks are made in memory. */
-function openUnmigrated(path: string): Sqlite | undefined {
-  try {
-    const database = openForReading(path, BIB_MIGRATIONS.slice(0, OLDEST_READABLE));
-    return database?.exec(
-      `PRAGMA temp_store = MEMORY; PRAGMA query_only = OFF; ${OWN_WORK_STAND_INS} PRAGMA query_only = ON`,
-    );
-  } catch (error) {
-    // Another process has just migrated the file.
-    if (error instanceof NewerFormat) return openForReading(path, BIB_MIGRATIONS);
-    throw error;
-  }
+function openWithStandIns(path: string): Sqlite | undefined {
+  const database = openForReading(path, BIB_MIGRATIONS, OLDEST_READABLE);
+  const version = database?.pragma('user_version', { simple: true }) as number;
+  if (!database || version === BIB_MIGRATIONS.length) return database;
+  const standIns = STAND_INS.slice(version - OLDEST_READABLE).join('\n');
+  return database.exec(
+    `PRAGMA temp_store = MEMORY; PRAGMA query_only = OFF; ${standIns} PRAGMA query_only = ON`,
+  );
 }
 
 export function openBibForReading(layout: Layout): Connection | undefined {
   return usingBib(layout, () => {
-    const database = openForReading(layout.bib, BIB_MIGRATIONS) ?? openUnmigrated(layout.bib);
+    const database = openWithStandIns(layout.bib);
     if (!database) refuseForeignFile(layout);
     return database && new Connection(database);
   });

@@ -6,6 +6,7 @@ import { isOfficialId } from '../../../rules/comment-link.ts';
 import { utcInstant } from '../../../rules/dates.ts';
 import { blankRecord } from '../../../rules/record.ts';
 import type { Connection } from '../base/connection.ts';
+import { markWithdrawn } from './excerpts/excerpt-rows.ts';
 import { fingerprintOf, keyFrom } from './item-keys.ts';
 import { hasOwnWork, insertItem, retireItem, updateItem, withImportedFields } from './item-rows.ts';
 import { CodingWriter } from './own-work/coding-writer.ts';
@@ -118,6 +119,13 @@ export class Origins {
     if (isBuilt && db.value(isLater, itemId, laterDay)) return false;
     const hadWork = hasOwnWork(db, itemId);
     if (!isBuilt) this.put(to, '', bibRows(blankRecord(to.docket, to.name), [], []));
+    markWithdrawn(db, itemId);
+    db.run(
+      'UPDATE work_log SET comment = ? WHERE docket = ? AND comment = ?',
+      to.name,
+      from.docket,
+      from.name,
+    );
     new CodingWriter(db).moveOwnWork(itemId, this.#named(to)!.itemId!);
     if (!isBuilt) this.retire(to);
     return hadWork;

@@ -132,6 +132,21 @@ export class GroupReader {
     return this.#read((db) => db.column<string>(sql, docket, id, limit, offset)) ?? [];
   }
 
+  /** Returns the members of a group in the agency's order, each with the digest that its exact copies share. */
+  wordingsOf(docket: string, groupId: string): [comment: string, wording: string | null][] {
+    const sql = `SELECT json_group_array(json_array(comment, wording)) FROM (SELECT comment, wording FROM signatures
+      WHERE campaign = (SELECT id FROM campaigns WHERE docket = ? AND name = ?) ORDER BY ${POSTING_ORDER})`;
+    return JSON.parse(this.#read((db) => db.value<string>(sql, docket, groupId)) ?? '[]') as [
+      string,
+      string,
+    ][];
+  }
+
+  /** Changes whenever a signature or a group does. */
+  stamp(): string {
+    return this.#read((db) => `${db.stamp()}+${db.value<number>('SELECT count(*) FROM unsettled')}`) ?? '';
+  }
+
   /** Returns whether a comment has exactly the text and the files of the group's representative. */
   isExactCopy({ docket, representative }: GroupSummary, comment: string): boolean {
     const wording = '(SELECT wording FROM signatures WHERE docket = :docket AND comment = :representative)';

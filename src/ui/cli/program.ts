@@ -7,6 +7,7 @@ import { addCommand } from './commands/add.ts';
 import { buildCommand } from './commands/build.ts';
 import { checkCommand } from './commands/check.ts';
 import { cleanCommand } from './commands/clean.ts';
+import { codeCommand } from './commands/code.ts';
 import type { CommandSpec } from './commands/command.ts';
 import { diffCommand } from './commands/diff.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -32,7 +33,7 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   'Set up a workspace': [initCommand, importCommand, doctorCommand],
   'Collect comments': [buildCommand, addCommand, watchCommand, statusCommand],
   'Read and search': [searchCommand, checkCommand, showCommand, groupsCommand, orgsCommand, serveCommand],
-  'Tag and export': [tagCommand, topicsCommand, exportCommand],
+  'Tag and export': [tagCommand, codeCommand, topicsCommand, exportCommand],
   'Preserve the record': [sealCommand, unsealCommand, verifyCommand],
   'Manage builds': [diffCommand, graphCommand, workerCommand, cleanCommand],
 };

@@ -82,6 +82,7 @@ export class CodingWriter {
        ON CONFLICT DO UPDATE SET own = 1`,
       'UPDATE item_tags SET own = 0 WHERE item_id = :from',
       'UPDATE notes SET item_id = :to WHERE item_id = :from AND NOT derived',
+      'UPDATE excerpts SET item_id = :to WHERE item_id = :from',
       'UPDATE OR IGNORE attachments SET item_id = :to WHERE item_id = :from AND NOT derived',
       'UPDATE OR REPLACE imported_fields SET item_id = :to WHERE item_id = :from',
       'UPDATE OR REPLACE item_collections SET item_id = :to WHERE item_id = :from',

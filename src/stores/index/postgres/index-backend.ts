@@ -26,6 +26,7 @@ const ENTRIES_PER_ROW = 100_000;
 
 /** Gives the tables the names that they have in index.sqlite, with no other workspace's rows in them. */
 const tablesOf = (workspace: number): string => `WITH
+  store AS NOT MATERIALIZED (SELECT stamp FROM pipeline.index_workspaces WHERE id = ${workspace}),
   comments AS NOT MATERIALIZED (SELECT * FROM pipeline.index_comments WHERE workspace = ${workspace}),
   details AS NOT MATERIALIZED (SELECT id, digest, json FROM pipeline.index_comments WHERE workspace = ${workspace}),
   passages AS NOT MATERIALIZED (SELECT * FROM pipeline.index_passages WHERE workspace = ${workspace})`;

@@ -19,7 +19,7 @@ export interface IndexSize {
 }
 
 /**
- * One workspace's index. SQL may name the tables `comments`, `details` and `passages`, which have the
+ * One workspace's index. SQL may name the tables `store`, `comments`, `details` and `passages`, which have the
  * columns of schema.ts, and marks its parameters with `?`.
  */
 export interface IndexBackend {

@@ -159,7 +159,7 @@ test("the first release's work is read before the migration, and comes through i
     [null, 'Ann'],
   );
   await workspace.tagFrom('ann.csv', { as: 'Ann', remove: true });
-  assert.equal([await work(), rig.bib('PRAGMA user_version')], [released, [{ user_version: 5 }]]);
+  assert.equal([await work(), rig.bib('PRAGMA user_version')], [released, [{ user_version: 6 }]]);
 });
 
 test.run();

@@ -2,5 +2,6 @@
 
 import { fromNotice } from './from-notice.ts';
 import type { TopicsMode } from './mode.ts';
+import { move } from './move.ts';
 
-export const TOPICS_MODES: readonly TopicsMode[] = [fromNotice];
+export const TOPICS_MODES: readonly TopicsMode[] = [move, fromNotice];

@@ -1,0 +1,77 @@
+// Finds the members of a form letter that hold a passage. `findQuote` decides, and the rest only spares it work.
+
+import { wordsOf } from '../../../rules/language/words.ts';
+import { findQuote } from '../../../rules/topics/find-quote.ts';
+import { withTypedText } from '../../stores/index/comment-texts.ts';
+import type { IndexReader } from '../../stores/index/index-reader.ts';
+import { commentOf } from '../../stores/index/tables/schema.ts';
+import type { Member } from './group-roster.ts';
+import { plainCommentOf } from './stores.ts';
+
+/** Reading this many comments takes about as long as one search of the index. */
+const FEW = 30;
+const LONGEST_PATTERN_CHARACTERS = 8000;
+const PHRASE_WORDS = 6;
+
+/** Matches the passage letter for letter, between whole words. Most members hold it in that way. */
+function literalPattern(passage: string): RegExp {
+  const words = passage.split(/\s+/).map((word) => word.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(String.raw`(?<!\S|-\s)${words.join(String.raw`\s+`)}(?=[.,;:!?]*(?:\s|$))`);
+}
+
+/**
+ * Keeps the members that have the passage's first words or its last. The index takes a word that was broken at a
+ * line's end for two, so a member is missed if it has such a break in both.
+ */
+async function likelyHolders(
+  index: IndexReader,
+  members: readonly Member[],
+  passage: string,
+): Promise<Member[]> {
+  const all = wordsOf(passage);
+  const size = Math.min(PHRASE_WORDS, Math.ceil(all.length / 2));
+  const found = index.setOf();
+  for (const words of [all.slice(0, size), all.slice(-size)]) {
+    const { passages } = await index.postingsOf({ words, prefix: false, typed: words.join(' ') });
+    for (const id of passages) found.add(commentOf(id));
+  }
+  return members.filter(({ id }) => found.has(id));
+}
+
+async function holdersOfPart(
+  index: IndexReader,
+  docket: string,
+  members: readonly Member[],
+  passage: string,
+): Promise<Member[]> {
+  const pattern = passage.length <= LONGEST_PATTERN_CHARACTERS ? literalPattern(passage) : undefined;
+  const literally = async (some: readonly Member[]): Promise<Set<number>> =>
+    withTypedText(index, pattern ? some.map(({ id }) => id) : [], (text) => pattern!.test(text));
+  const narrowed = async (some: readonly Member[]): Promise<readonly Member[]> =>
+    some.length > FEW ? likelyHolders(index, some, passage) : some;
+
+  // The index is quick to find the few members with a rare passage, and slow to list all those with a common one.
+  const isCommon = members.length <= FEW || (await literally(members.slice(0, FEW))).size > FEW / 2;
+  const candidates = isCommon ? members : await narrowed(members);
+  const held = await literally(candidates);
+  const unsure = candidates.filter(({ id }) => !held.has(id));
+  for (const { id, comment } of isCommon ? await narrowed(unsure) : unsure) {
+    const text = await plainCommentOf(index, docket, comment);
+    if (text && findQuote(text, passage).length > 0) held.add(id);
+  }
+  return candidates.filter(({ id }) => held.has(id));
+}
+
+/** Returns the members that hold every part. Of exact copies, only one is read. */
+export async function holdersAmong(
+  index: IndexReader,
+  docket: string,
+  members: readonly Member[],
+  parts: readonly string[],
+): Promise<Member[]> {
+  const textOf = ({ comment, wording }: Member): string => (members.length > FEW ? wording : comment);
+  let holders = [...new Map(members.map((member) => [textOf(member), member])).values()];
+  for (const part of parts) holders = await holdersOfPart(index, docket, holders, part);
+  const held = new Set(holders.map(textOf));
+  return members.filter((member) => held.has(textOf(member)));
+}

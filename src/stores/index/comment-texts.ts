@@ -1,0 +1,58 @@
+// Reads what excerpts need of the index: whether a comment's text has changed, and many comments' typed text.
+
+import type { IndexReader } from './index-reader.ts';
+import { commentOf, headingOf } from './tables/schema.ts';
+
+const COMMENTS_PER_READ = 2000;
+
+export interface IndexedText {
+  /** The index's own number for the comment. */
+  readonly id: number;
+  /** Changes whenever the comment's rows do. Null for a withdrawn comment. */
+  readonly digest: string | null;
+}
+
+function* batchesOf<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let at = 0; at < items.length; at += COMMENTS_PER_READ) yield items.slice(at, at + COMMENTS_PER_READ);
+}
+
+export async function stampOfIndex({ backend }: IndexReader): Promise<string> {
+  return (await backend.rows<{ stamp: string }>('SELECT stamp FROM store'))[0]?.stamp ?? '';
+}
+
+/** Leaves out the comments that the index lacks. */
+export async function indexedTexts(
+  { backend, hidden }: IndexReader,
+  docket: string,
+  comments: readonly string[],
+): Promise<Map<string, IndexedText>> {
+  const sql = `SELECT id, comment, withdrawn, details.digest FROM comments JOIN details USING (id)
+    WHERE docket = ? AND ${backend.dialect.among('comment')}`;
+  const texts = new Map<string, IndexedText>();
+  for (const batch of batchesOf(comments)) {
+    const rows = await backend.rows<IndexedText & { comment: string; withdrawn: unknown }>(
+      sql,
+      docket,
+      batch,
+    );
+    for (const { id, comment, withdrawn, digest } of rows)
+      texts.set(comment, { id, digest: withdrawn || hidden?.has(id) ? null : digest });
+  }
+  return texts;
+}
+
+/** Returns those of the comments whose typed text passes the test. */
+export async function withTypedText(
+  { backend }: IndexReader,
+  ids: readonly number[],
+  passes: (text: string) => boolean,
+): Promise<Set<number>> {
+  const sql = `SELECT id, text FROM passages WHERE ${backend.dialect.among('id')} AND attachment IS NULL`;
+  const passing = new Set<number>();
+  for (const batch of batchesOf(ids)) {
+    const first = batch.map((id) => headingOf(id) + 1);
+    for (const { id, text } of await backend.rows<{ id: number; text: string }>(sql, first))
+      if (passes(text)) passing.add(commentOf(id));
+  }
+  return passing;
+}
