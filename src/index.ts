@@ -70,6 +70,16 @@ export type { Excerpts, ExcerptsOptions } from './actions/excerpts.ts';
 export type { MovedExcerpts } from './actions/move-excerpts.ts';
 export type { Excerpt } from './query/topics/excerpt.ts';
 export type { TagOptions } from './actions/tag.ts';
+export type {
+  CountedTopic,
+  Tally,
+  TopicCommenter,
+  TopicCounts,
+  TopicDetails,
+  TopicOptions,
+  TopicsOptions,
+  TopicTally,
+} from './actions/topics.ts';
 export type { Verification, VerifyOptions, VerifyProgress } from './actions/verify.ts';
 export type { FieldChange } from './actions/tagging/coder.ts';
 export type { BuiltCollection, CollectionStatus } from './build/reports/collection-status.ts';

@@ -52,6 +52,7 @@ import type { OrgSuggestions } from './suggest-orgs.ts';
 import type { CodingResult, TagFromOptions, TagFromResult, TagMatchingOptions } from './tag-many.ts';
 import type { TagOptions } from './tag.ts';
 import type { FromNoticeOptions, FromNoticeResult } from './topics-from-notice.ts';
+import type { TopicCounts, TopicDetails, TopicOptions, TopicsOptions } from './topics.ts';
 import type { Verification, VerifyOptions } from './verify.ts';
 
 export type { WorkspaceOptions };
@@ -295,6 +296,16 @@ export class Workspace {
   /** Imports the tags, notes and submitters of a CSV or XLSX file. */
   tagFrom(file: string, options?: TagFromOptions): Promise<TagFromResult> {
     return withClearErrors(async () => (await import('./tag-many.ts')).tagFrom(this.#context, file, options));
+  }
+
+  /** Counts the comments under each topic, with confirmed excerpts and suggestions apart. */
+  topics(options?: TopicsOptions): Promise<TopicCounts> {
+    return withClearErrors(async () => (await import('./topics.ts')).topics(this.#context, options));
+  }
+
+  /** Returns one topic's counts, who raised it, and one page of its excerpts. */
+  topic(id: string, options?: TopicOptions): Promise<TopicDetails> {
+    return withClearErrors(async () => (await import('./topics.ts')).topic(this.#context, id, options));
   }
 
   export(format: ExportFormat, options?: ExportOptions): Promise<ExportResult> {

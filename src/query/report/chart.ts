@@ -3,7 +3,7 @@
 
 import { grouped } from '../../figures.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { type Stance, STANCE_LABELS, STANCES } from './stances.ts';
+import { type Stance, STANCE_LABELS, STANCES } from '../coded/stances.ts';
 
 export interface ChartedTopic {
   readonly id: string;

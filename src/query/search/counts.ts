@@ -70,8 +70,8 @@ async function tallyMatches(
   { countBy, distinct, filters }: CountRequest,
 ): Promise<Counted> {
   const { index, groups } = searching;
-  const [rowsOf, columnsOf] = await Promise.all(
-    countBy.map(async (field) => field && (await rowReader(field, searching, filters)).rowsOf),
+  const [byRow, byColumn] = await Promise.all(
+    countBy.map(async (field) => field && rowReader(field, searching, filters)),
   );
   const counted: Counted = { rows: new Map(), columns: new Map(), cells: new Map() };
   const adder = new SubmissionAdder(groups);
@@ -112,11 +112,12 @@ async function tallyMatches(
     const details = countBy.some(needsDetails) ? await index.comments(batch.map(({ id }) => id)) : undefined;
     for (const summary of batch) {
       const group = distinct ? groups.groupIdOf(summary.docket, summary.comment) : undefined;
-      const rows = rowsOf!(summary, details?.get(summary.id));
+      const rows = byRow!.rowsOf(summary, details?.get(summary.id));
       for (const row of rows) add(counted.rows, row, summary, group);
-      for (const column of columnsOf?.(summary, details?.get(summary.id)) ?? []) {
+      for (const column of byColumn?.rowsOf(summary, details?.get(summary.id)) ?? []) {
         add(counted.columns, column, summary, group);
         for (const { key, isOneOfMany } of rows) {
+          if (byRow!.goesWith?.(summary, key, { field: countBy[1]!, value: column.key }) === false) continue;
           if (isOneOfMany) addRest(cellsIn(''), column, summary);
           add(cellsIn(key), column, isOneOfMany ? { ...summary, submissions: 1 } : summary, group);
         }

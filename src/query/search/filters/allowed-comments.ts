@@ -72,11 +72,12 @@ export async function allowedComments(
   // One query takes the conditions of every filter, so that a rare tag spares the work of a common one.
   const required = narrowings.flatMap(({ inBib = [] }) => inBib);
   if (required.length > 0) sets.push(await matchingInBib(readers, required, dockets));
-  for (const { notInBib = [], among, keptOf } of narrowings) {
+  for (const { notInBib = [], among, named, keptOf } of narrowings) {
     if (keptOf) sets.push(await passing(readers.index, keptOf, dockets));
     for (const excluded of notInBib) {
       sets.push((await matchingInBib(readers, [excluded], dockets)).complement());
     }
+    if (named) sets.push(await readers.index.setOfNamed(named));
     if (among) {
       const places = among.docket === undefined ? dockets : [among.docket];
       sets.push(await readers.index.setOfNamed(inEachDocket(places, among.comments)));

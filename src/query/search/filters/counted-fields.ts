@@ -4,27 +4,17 @@
 
 import { usageError } from '../../../errors.ts';
 import { checkChoice } from '../../../option-checks.ts';
-import type { CommentSummary, FoundComment } from '../../../stores/index/index-reader.ts';
 import { docketOfTree } from '../../../workspace/paths/trees.ts';
-import type { Readers } from './filter.ts';
+import type { ExcerptFilters } from '../../coded/selection.ts';
+import { codedField } from './coded-fields.ts';
+import type { FieldReader, Readers, ValuesOf } from './filter.ts';
 import { codeOfState } from './states.ts';
 
-/** Returns a comment's values. A comment counts once under each, or in the row for blanks if it has none. */
-export type ValuesOf = (
-  summary: CommentSummary,
-  details: FoundComment | undefined,
-) => readonly (string | null | undefined)[];
-
-/** What a field needs beyond its values, if it must read the workspace to tell which spellings are one value. */
-export interface FieldReader {
-  readonly valuesOf: ValuesOf;
-  readonly keyOf?: (value: string) => string;
-  /** Returns false if the value is true of only one of the submissions that the record stands for. */
-  readonly coversAll?: (details: FoundComment) => boolean;
-}
-
 /** The filters that change the meaning of a field. */
-export type FieldOptions = { readonly date?: 'posted' | 'received' | 'added' };
+export type FieldOptions = ExcerptFilters & {
+  readonly date?: 'posted' | 'received' | 'added';
+  readonly where?: readonly string[];
+};
 
 export interface CountedFieldSpec {
   /** The heading of the first column on the page. */
@@ -74,6 +64,8 @@ const FIELDS = {
     label: 'Tag',
     reader: (readers) => (summary) => readers.coding.of(summary.docket, summary.comment).tags,
   },
+  topic: { label: 'Topic', reader: codedField('topic') },
+  position: { label: 'Position', reader: codedField('position') },
   group: {
     label: 'Group',
     reader: (readers) => (summary) => [readers.groups.groupIdOf(summary.docket, summary.comment)],

@@ -3,14 +3,8 @@
 
 import type { CommentSummary, FoundComment } from '../../../stores/index/index-reader.ts';
 import { labelColumn } from '../../../stores/index/tables/columns.ts';
-import {
-  type CountedField,
-  countedField,
-  type FieldOptions,
-  type FieldReader,
-  rowNamedBy,
-} from './counted-fields.ts';
-import type { Narrowing, Readers } from './filter.ts';
+import { type CountedField, countedField, type FieldOptions, rowNamedBy } from './counted-fields.ts';
+import type { FieldReader, Narrowing, Readers } from './filter.ts';
 
 export interface Row {
   /** Spellings of one value share a key. The row for blanks has the empty key. */
@@ -21,9 +15,10 @@ export interface Row {
 }
 
 export interface RowReader {
-  /** Every comment is in at least one row. */
+  /** Every comment that passes the filters is in at least one row. */
   readonly rowsOf: (summary: CommentSummary, details: FoundComment | undefined) => Row[];
   readonly rowOfValue: (value: string | null | undefined) => Row;
+  readonly goesWith: FieldReader['goesWith'];
 }
 
 export async function rowReader(
@@ -37,17 +32,23 @@ export async function rowReader(
     valuesOf,
     keyOf = labelColumn,
     coversAll,
+    goesWith,
   }: FieldReader = typeof read === 'function' ? { valuesOf: read } : read;
   function rowOfValue(value: string | null | undefined): Row {
     const typed = value?.trim() ?? '';
     const spelling = typed && canonical ? canonical(typed) : typed;
     return { key: (isFreeText && spelling && keyOf(spelling)) || spelling, spelling };
   }
+  const wheres = (options.where ?? []).map(rowNamedBy);
   return {
     rowOfValue,
+    goesWith,
     rowsOf(summary, details) {
-      const values = valuesOf(summary, details);
-      const rows = (values.length > 0 ? values : [null]).map(rowOfValue);
+      const all = valuesOf(summary, details);
+      const values = goesWith
+        ? all.filter((value) => wheres.every((where) => goesWith(summary, value!, where)))
+        : all;
+      const rows = (all.length > 0 ? values : [null]).map(rowOfValue);
       if (summary.submissions === 1 || !details || coversAll?.(details) !== false) return rows;
       return rows.map((row) => ({ ...row, isOneOfMany: row.key !== '' }));
     },

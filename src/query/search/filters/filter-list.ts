@@ -3,9 +3,13 @@
 // The command line loads this file at every start, so an entry reaches the stores only through `Readers`.
 
 import { wordsOf } from '../../../../rules/language/words.ts';
+import { COUNTED_POSITIONS, type CountedPosition } from '../../../../rules/topics/position.ts';
 import { usageError } from '../../../errors.ts';
+import { checkChoice } from '../../../option-checks.ts';
 import { addedSince, addedUntil, hasTag } from '../../../stores/bib/filter-conditions.ts';
 import { type Collection, collectionOf, docketOfTree } from '../../../workspace/paths/trees.ts';
+import type { ExcerptFilters } from '../../coded/selection.ts';
+import { withExcerpt } from './coded-fields.ts';
 import { rowNamedBy } from './counted-fields.ts';
 import { checkDocketsExist } from './docket-ids.ts';
 import { inRows } from './field-rows.ts';
@@ -115,6 +119,31 @@ const FILTERS = {
     flag: { argument: '<tag>', help: 'only comments without this tag; may be repeated' },
     field: { label: 'Without tag', row: 'text' },
     narrow: (tags) => ({ notInBib: tags.map(hasTag) }),
+  }),
+
+  /** Only comments with an excerpt under this topic of the outline, or under one of its subtopics. */
+  topic: textFilter({
+    flag: { argument: '<id>', help: 'only comments with an excerpt under this topic or its subtopics' },
+    field: { label: 'Topic', row: 'text' },
+    narrow: (_, readers, filters: ExcerptFilters) => withExcerpt(readers, filters),
+  }),
+
+  /** Only comments with an excerpt that takes this position. With `topic`, one excerpt must have both. */
+  position: textFilter<CountedPosition>({
+    flag: {
+      argument: '<position>',
+      help: `only comments with an excerpt that is: ${COUNTED_POSITIONS.join(', ')}`,
+    },
+    field: { label: 'Position', row: 'text' },
+    check: (position, flag) => checkChoice(flag, position, COUNTED_POSITIONS),
+    narrow: (_, readers, filters: ExcerptFilters) =>
+      filters.topic === undefined ? withExcerpt(readers, filters) : {},
+  }),
+
+  /** Makes `topic`, `position`, their counts and a report take in the suggestions too. */
+  suggested: switchFilter({
+    flag: { help: 'take in suggestions too, for --topic, --position, their counts and a report' },
+    field: { label: 'With suggestions', row: 'switches' },
   }),
 
   /** Only the comments in all of these rows of a count, such as `state=OH`. `state=` is the row for blanks. */

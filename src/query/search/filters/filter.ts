@@ -6,7 +6,12 @@ import type { CodingReader } from '../../../stores/bib/coding.ts';
 import type { BibCondition } from '../../../stores/bib/filter-conditions.ts';
 import type { BibFilterReader } from '../../../stores/bib/filter-reader.ts';
 import type { GroupReader } from '../../../stores/groups/read-groups.ts';
-import type { CommentSummary, IndexReader } from '../../../stores/index/index-reader.ts';
+import type {
+  CommentRef,
+  CommentSummary,
+  FoundComment,
+  IndexReader,
+} from '../../../stores/index/index-reader.ts';
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import type { Collection } from '../../../workspace/paths/trees.ts';
 import type { Condition } from './index-conditions.ts';
@@ -32,8 +37,30 @@ export interface Narrowing {
   readonly notInBib?: readonly BibCondition[];
   /** The comment must have one of these ids. Without `docket`, every docket in scope is tried. */
   readonly among?: { readonly docket?: string; readonly comments: readonly string[] };
+  /** The comment must be one of these. */
+  readonly named?: Iterable<CommentRef>;
   /** Returns the comments of a batch that pass. It is called for every comment in scope, so it is the slowest way. */
   readonly keptOf?: (batch: readonly CommentSummary[]) => Promise<readonly CommentSummary[]>;
+}
+
+/** Returns a comment's values. A comment counts once under each, or in the row for blanks if it has none. */
+export type ValuesOf = (
+  summary: CommentSummary,
+  details: FoundComment | undefined,
+) => readonly (string | null | undefined)[];
+
+/** What a field needs beyond its values, if it must read the workspace to tell which spellings are one value. */
+export interface FieldReader {
+  readonly valuesOf: ValuesOf;
+  readonly keyOf?: (value: string) => string;
+  /** Returns false if the value is true of only one of the submissions that the record stands for. */
+  readonly coversAll?: (details: FoundComment) => boolean;
+  /** Returns false if the comment has this value and another field's, but not together. */
+  readonly goesWith?: (
+    summary: CommentSummary,
+    value: string,
+    other: { readonly field: string; readonly value: string },
+  ) => boolean;
 }
 
 /** What a workspace holds, so that the form offers only the fields and choices that are of use. */
@@ -80,7 +107,9 @@ export interface Filter<Value> extends Description<Value> {
   readonly defaultValue?: Value;
 }
 
-export const textFilter = (filter: Description<string>): Filter<string> => ({ ...filter, takes: 'text' });
+export const textFilter = <Text extends string = string>(
+  filter: Description<NoInfer<Text>>,
+): Filter<Text> => ({ ...filter, takes: 'text' });
 
 /** The flag and the URL parameter may be repeated. */
 export const listFilter = (filter: Description<readonly string[]>): Filter<readonly string[]> => ({

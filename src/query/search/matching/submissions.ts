@@ -18,7 +18,10 @@ export class SubmissionAdder {
     this.#groups = groups;
   }
 
-  add(sum: Sum, { docket, comment, submissions }: CommentSummary): void {
+  add(
+    sum: Sum,
+    { docket, comment, submissions }: Pick<CommentSummary, 'docket' | 'comment' | 'submissions'>,
+  ): void {
     const member = this.#totalledIn(docket).get(comment);
     if (!member) {
       sum.submissions += submissions;

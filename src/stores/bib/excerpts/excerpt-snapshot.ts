@@ -25,7 +25,9 @@ import type {
 } from './stored-excerpt.ts';
 
 /** Each part that is given must match. */
-export interface ExcerptFilter extends Partial<Pick<ExcerptSummary, 'docket' | 'comment' | 'topic' | 'by'>> {
+export interface ExcerptFilter extends Partial<
+  Pick<ExcerptSummary, 'docket' | 'comment' | 'topic' | 'by' | 'state'>
+> {
   readonly shared?: string;
 }
 
@@ -38,10 +40,11 @@ const PASSAGE_COLUMNS = 'id, docket, group_id AS "group", roster';
 const HOLDERS = 'ifnull(with_sentences, with_words)';
 const OVERLAID = ['excerpts', 'shared_passages', 'group_rosters'];
 
-function conditionOf({ docket, comment, topic, by, shared }: ExcerptFilter): string {
+function conditionOf({ docket, comment, topic, by, shared, state }: ExcerptFilter): string {
   const conditions = [
     docket !== undefined && 'docket = :docket',
     comment !== undefined && ON_COMMENT,
+    state !== undefined && 'state = :state',
     // Without the sign, SQLite would read all of a topic's excerpts to find one comment's.
     topic !== undefined && `${(comment ?? shared) === undefined ? '' : '+'}topic = :topic`,
     by !== undefined && 'signed_by = :by',

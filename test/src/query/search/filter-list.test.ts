@@ -34,7 +34,9 @@ mirror.put(DOCKET, commentId(1), {
 mirror.put(DOCKET, commentId(2), { ...on(21, 12), comment: FORM, stateProvinceRegion: 'Ohio' });
 mirror.put(DOCKET, commentId(3), { ...on(22, 13), comment: FORM });
 mirror.put(OTHER_DOCKET, `${OTHER_DOCKET}-0004`, { ...on(23, 14), comment: 'Fees are too high.' });
+rig.write('topics.yaml', 'topics:\n  - { id: access, title: Access, query: telephone }\n');
 await rig.build(DOCKET, OTHER_DOCKET);
+await (await rig.library()).code(commentId(1), 'access', { position: 'support' });
 await rig.pipeline('tag', commentId(3), 'oppose, strongly');
 const context = await readContext(new Layout(rig.root), { environment: rig.env });
 const page = await serve(rig);
@@ -51,6 +53,9 @@ const EXAMPLES = {
   state: { value: 'OH', finds: [2], bad: '?' },
   tag: { value: ['oppose, strongly'], finds: [3] },
   notTag: { value: ['oppose, strongly'], finds: [1, 2, 4] },
+  topic: { value: 'access', finds: [1] },
+  position: { value: 'support', finds: [1], bad: 'for' },
+  suggested: { value: true, beside: { topic: 'access' }, finds: [1, 2, 3] },
   where: { value: ['state=Ohio'], finds: [2], bad: ['colour=red'] },
   group: { value: `G-${commentId(2)}`, finds: [2, 3], bad: 'G-none' },
   date: { value: 'received', beside: { until: '2026-08-12' }, finds: [1, 2], bad: 'sent' },

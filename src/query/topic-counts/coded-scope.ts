@@ -1,0 +1,179 @@
+// The comments that a count or a report covers, each with the topics and positions that it was coded under.
+
+import type { ListedTopic, Outline } from '../../../rules/topics/topic.ts';
+import { usageError } from '../../errors.ts';
+import { type RolledComment, rollOf } from '../../stores/groups/roll.ts';
+import { notBuiltError } from '../../stores/index/open.ts';
+import type { Context } from '../../workspace/context.ts';
+import { readOutline } from '../../workspace/formats/topics-file.ts';
+import type { SelectedDocket } from '../../workspace/targets/selection.ts';
+import { selectHeld } from '../../workspace/targets/targets.ts';
+import { excerptTest, type Mark, markOf, topicsWithin } from '../coded/selection.ts';
+import { type CodingReader, withCodings } from '../excerpts/coding-reader.ts';
+import type { Coding } from '../excerpts/coding.ts';
+import type { MatchOptions } from '../search/each-match.ts';
+import { withDocketIds } from '../search/filters/docket-ids.ts';
+import { type FilterOptions, hasFilter } from '../search/filters/filter-list.ts';
+import { requestOf, type SearchRequest } from '../search/filters/options.ts';
+import { findMatches } from '../search/matching/matching.ts';
+import { type Searching, whileSearching } from '../search/matching/searching.ts';
+import { SubmissionAdder } from '../search/matching/submissions.ts';
+
+/** `topic` and `position` pick excerpts. The other filters, the query and the targets pick comments. */
+export interface ScopeOptions
+  extends FilterOptions, Pick<MatchOptions, 'query' | 'forms' | 'syntax' | 'cite'> {
+  /** Dockets or comments, written as for a build. The default is every docket. */
+  readonly targets?: readonly string[];
+}
+
+export interface CodedComment extends RolledComment {
+  /** Its excerpts and suggestions under topics of the outline, whether they are selected or not. */
+  marks?: Mark[];
+}
+
+/** These excerpts are in no other count. */
+export interface LeftOutExcerpts {
+  /** Topics that the outline no longer has. */
+  readonly gone: readonly { readonly id: string; readonly excerpts: number }[];
+  /** Excerpts whose words are no longer in their comment. */
+  readonly lost: number;
+  /** Excerpts of withdrawn comments. */
+  readonly withdrawn: number;
+}
+
+export interface CodedScope {
+  readonly searching: Searching;
+  readonly reader: CodingReader;
+  readonly outline: Outline;
+  /** The topics to show, in the outline's order. */
+  readonly topics: readonly ListedTopic[];
+  /** The dockets in scope. Each lists its comments unless it is in scope whole. */
+  readonly selection: readonly SelectedDocket[];
+  /** Withdrawn comments are left out. */
+  readonly comments: readonly CodedComment[];
+  /** Returns undefined for a comment that is out of scope. */
+  readonly find: (docket: string, comment: string) => CodedComment | undefined;
+  readonly isSelected: (mark: Mark) => boolean;
+  readonly adder: SubmissionAdder;
+  readonly leftOut: () => LeftOutExcerpts;
+}
+
+/** Returns the selection, narrowed to the comments that pass the query and the filters. */
+async function matching(
+  searching: Searching,
+  { query }: SearchRequest,
+  targeted: readonly SelectedDocket[],
+): Promise<SelectedDocket[]> {
+  const { index, scope } = searching;
+  const found = new Map(targeted.map(({ id }) => [id, new Set<string>()]));
+  for await (const batch of index.summaries((await findMatches(index, scope, query)).comments))
+    for (const { docket, comment } of batch) found.get(docket)?.add(comment);
+  return targeted.map(({ id, comments }) => ({
+    id,
+    comments: comments?.filter((comment) => found.get(id)!.has(comment)) ?? [...found.get(id)!],
+  }));
+}
+
+function leftOutOf(
+  reader: CodingReader,
+  outline: Outline,
+  selection: readonly SelectedDocket[],
+): LeftOutExcerpts {
+  const { stored } = reader.held;
+  const named = new Map(selection.map(({ id, comments }) => [id, comments && new Set(comments)]));
+  const count = (filter: Partial<Pick<Coding, 'topic' | 'state'>>): number =>
+    stored
+      .summaries(filter)
+      .filter(
+        ({ kind, docket, comment }) =>
+          kind === 'coded' && named.has(docket) && named.get(docket)?.has(comment) !== false,
+      ).length;
+  const gone = stored
+    .topics()
+    .filter((id) => !outline.byId.has(id))
+    .map((id) => ({ id, excerpts: count({ topic: id, state: 'placed' }) }));
+  return {
+    gone: gone.filter(({ excerpts }) => excerpts > 0),
+    lost: count({ state: 'lost' }),
+    withdrawn: count({ state: 'withdrawn' }),
+  };
+}
+
+/** With `isNarrow`, only the excerpts under `options.topic` are read, so the comments under no topic are not known. */
+export async function withCodedScope<T>(
+  context: Context,
+  options: ScopeOptions,
+  work: (scope: CodedScope) => T | Promise<T>,
+  { isNarrow = false } = {},
+): Promise<T> {
+  const { layout } = context;
+  const {
+    targets = [],
+    topic,
+    position: _position,
+    docket,
+    collection,
+    ...others
+  } = await withDocketIds(context, options);
+  if ((collection ?? 'comments') !== 'comments')
+    throw usageError('Only comments have topics.', 'Leave out --collection.');
+  requestOf(options);
+  const request = requestOf(others);
+  const outline = await readOutline(layout);
+  const isSelected = excerptTest(outline, options);
+  const within = topicsWithin(outline, topic);
+  const targeted = selectHeld(context, targets).filter(({ id }) => !docket?.length || docket.includes(id));
+
+  return whileSearching(context, request.filters, async (searching) => {
+    const isFiltered = hasFilter(others) || !!others.query?.trim();
+    const selection = isFiltered ? await matching(searching, request, targeted) : targeted;
+    const rolls = rollOf(
+      layout,
+      selection.map(({ id }) => id),
+    );
+    if (!rolls) throw notBuiltError('list of form letters');
+    const byDocket = new Map<string, Map<string, CodedComment>>();
+    const comments: CodedComment[] = [];
+    for (const [at, { id, comments: named }] of selection.entries()) {
+      const [wanted, byId] = [named && new Set(named), new Map<string, CodedComment>()];
+      for (const comment of rolls[at]!) {
+        if (wanted?.has(comment.comment) === false) continue;
+        byId.set(comment.comment, comment);
+        comments.push(comment);
+      }
+      byDocket.set(id, byId);
+    }
+
+    return withCodings(searching, (reader) => {
+      const dockets = selection.map(({ id }) => ({ id }));
+      const used = new Set<string>();
+      for (const one of isNarrow ? within : [undefined]) {
+        for (const set of reader.sets({ selection: dockets, topic: one })) {
+          if (!outline.byId.has(set.topic)) continue;
+          const [mark, byId] = [markOf(set), byDocket.get(set.docket)!];
+          for (const id of set.comments) {
+            const comment = byId.get(id);
+            if (comment) (comment.marks ??= []).push(mark);
+          }
+          for (let id: string | null = set.topic; id !== null; id = outline.byId.get(id)!.parent)
+            used.add(id);
+        }
+      }
+      // A topic that is meant for other dockets is shown only if something here was coded under it all the same.
+      for (const { id } of dockets) for (const applying of outline.forDocket(id).list) used.add(applying.id);
+      const shown = outline.list.filter(({ id }) => within.has(id) && (used.has(id) || topic !== undefined));
+      return work({
+        searching,
+        reader,
+        outline,
+        topics: shown.map((one) => ({ ...one, depth: one.depth - shown[0]!.depth })),
+        selection,
+        comments,
+        find: (inDocket, comment) => byDocket.get(inDocket)?.get(comment),
+        isSelected,
+        adder: new SubmissionAdder(searching.groups),
+        leftOut: () => leftOutOf(reader, outline, selection),
+      });
+    });
+  });
+}
