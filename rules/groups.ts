@@ -7,6 +7,8 @@ import { type Reading, readingsOf } from './extraction.ts';
 import { isCoverNote, letterWords } from './groups/letter.ts';
 import { hashOfText, phrasesOf, wordsIn } from './groups/phrases.ts';
 import { sketchOf } from './groups/sketch.ts';
+import { type TextFacts, textFactsOf } from './groups/text-facts.ts';
+import { indexRows } from './index.ts';
 import type { Attachment, CommentRecord } from './record.ts';
 import { isMassMailingSample, isCounted, submissionsOf } from './submissions.ts';
 
@@ -25,6 +27,8 @@ export interface Signature {
 export interface GroupRows {
   /** Null for a withdrawn comment. */
   readonly signature: Signature | null;
+  /** Absent for a withdrawn comment. */
+  readonly text?: TextFacts;
 }
 
 /** Shorter comments are never grouped, because people write "No" or "I oppose this" without copying anyone. */
@@ -86,11 +90,16 @@ export function signatureOf(
 
 export const groupsRule = defineRule({
   name: 'groups',
-  version: 2,
+  version: 3,
   each: 'comment',
   store: 'groups',
   inputs: ['record', 'attachment', 'ocr'],
-  run: ({ record, attachment, ocr }): GroupRows => ({
-    signature: record.withdrawn ? null : signatureOf(record, attachment, readingsOf(attachment, ocr)),
-  }),
+  run({ record, attachment, ocr }): GroupRows {
+    if (record.withdrawn) return { signature: null };
+    const readings = readingsOf(attachment, ocr);
+    return {
+      signature: signatureOf(record, attachment, readings),
+      text: textFactsOf(indexRows(record, readings)),
+    };
+  },
 });

@@ -16,10 +16,9 @@ const RAISED = '[¹²³⁰⁴-⁹]';
 
 export const WORD = `${LETTERS}(?:(?:${JOINER})${LETTERS})*`;
 
-const TOKEN = new RegExp(
-  String.raw`(?<word>(?:(?<![\p{L}\p{N}.-])(?:[-−]|\.)(?=\d))?${WORD}|[\p{Sc}%§¶&<>≤≥=+±])|[-‐-―−]+|\.(?: ?\.){2,}|[….,;:!?()/]`,
-  'gu',
-);
+const WORD_OR_SYMBOL = String.raw`(?:(?<![\p{L}\p{N}.-])(?:[-−]|\.)(?=\d))?${WORD}|[\p{Sc}%§¶&<>≤≥=+±]`;
+const WORDS = new RegExp(WORD_OR_SYMBOL, 'gu');
+const TOKEN = new RegExp(String.raw`(?<word>${WORD_OR_SYMBOL})|[-‐-―−]+|\.(?: ?\.){2,}|[….,;:!?()/]`, 'gu');
 const NOTE_MARK = new RegExp(String.raw`(?<=\p{L}{3}|[.,;:”"’)])${RAISED}+`, 'gu');
 
 const NEEDS_FOLDING = /[^a-z\d.,]/i;
@@ -41,3 +40,7 @@ export const tokensOf = (text: string): Token[] =>
       end: index + token.length,
     }),
   );
+
+/** Returns the keys of the words, one on each line. It is several times as quick as `tokensOf`. */
+export const wordKeysOf = (text: string): string =>
+  folded(text.replaceAll(NOTE_MARK, ' ').match(WORDS)?.join('\n') ?? '');

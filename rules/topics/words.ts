@@ -1,14 +1,15 @@
 // The words and signs by which passages are compared. Layout is not compared, and neither are capitals.
 
 import { createHash } from 'node:crypto';
-import { type Token, tokensOf } from '../document/tokens.ts';
+import { type Token, tokensOf, wordKeysOf } from '../document/tokens.ts';
 import type { PlainComment } from './comment-text.ts';
 
-const BROKEN_WORD = /(?<=\p{L})-([^\S\n]+)(?=\p{L})/gu;
-const INNER_HYPHEN = /(?<=\p{L})-(?=\p{L})/gu;
+const BROKEN_WORD = /-(?<=\p{L}-)([^\S\n]+)(?=\p{L})/gu;
+const INNER_HYPHEN = /-(?<=\p{L}-)(?=\p{L})/gu;
 const WORD_JOINER = '\u2060';
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
+const UNSPACED_BREAK = new RegExp(`\\n(?=[${UNSPACED}])|(?<=[${UNSPACED}])\\n`, 'gu');
 const UNSPACED_PART = new RegExp(`[${UNSPACED}]\\p{M}*|[^${UNSPACED}]+`, 'gu');
 
 /** In a script that has no spaces, a passage may start at any character. */
@@ -49,17 +50,18 @@ export function wordsOfComment(comment: PlainComment): readonly Token[] {
   return known.get(comment)!;
 }
 
+/** Every comment of a build is digested, so this makes no tokens. */
+function keysOf(text: string): string {
+  const keys = wordKeysOf(text.replaceAll(BROKEN_WORD, '-')).replaceAll(INNER_HYPHEN, '').toLowerCase();
+  return HAS_UNSPACED.test(keys) ? keys.replaceAll(UNSPACED_BREAK, '') : keys;
+}
+
 /** Returns a digest that changes when a word changes or is struck out, and not when only the layout does. */
 export function wordsDigest(source: PlainComment | string): string {
   const { text, struck = [] } = typeof source === 'string' ? { text: source } : source;
-  const keysOf = (tokens: readonly Token[]): string =>
-    tokens
-      .filter(({ kind }) => kind === 'word')
-      .map(({ key }) => key)
-      .join(' ');
   const parts = [
-    keysOf(typeof source === 'string' ? wordsIn(text) : wordsOfComment(source)),
-    keysOf(wordsIn(struck.map((range) => text.slice(...range)).join('\n'))),
+    keysOf(text),
+    keysOf(struck.map((range) => text.slice(...range)).join('\n')),
     text.match(/\p{Emoji_Presentation}/gu)?.join('') ?? '',
   ];
   return createHash('sha256').update(parts.join('\n')).digest('base64url').slice(0, 22);

@@ -44,6 +44,12 @@ import type { Plan } from './plan.ts';
 import type { CommentText, WithdrawnComment } from './read-comment.ts';
 import type { DocumentText } from './read-document.ts';
 import type { GroupText, ReadGroupOptions } from './read-group.ts';
+import type { AssignOptions, AssignResult } from './review/assign.ts';
+import type { ReviewLog, ReviewLogOptions } from './review/log.ts';
+import type { MarkReadOptions, MarkReadResult } from './review/mark-read.ts';
+import type { NextUnread, NextUnreadOptions } from './review/next-unread.ts';
+import type { CommentReading } from './review/reading-of.ts';
+import type { Review, ReviewOptions } from './review/review.ts';
 import type { SealOptions, SealResult } from './seal.ts';
 import type { SearchScope, SearchScopeOptions } from './search-scope.ts';
 import type { ShownComment, ShowOptions } from './show.ts';
@@ -276,6 +282,42 @@ export class Workspace {
   /** Lists excerpts, and the suggestions that nobody has decided on. */
   excerpts(options?: ExcerptsOptions): Promise<Excerpts> {
     return withClearErrors(async () => (await import('./excerpts.ts')).excerpts(this.#context, options));
+  }
+
+  /** Accounts for every comment, and lists where people disagree. */
+  review(options?: ReviewOptions): Promise<Review> {
+    return withClearErrors(async () => (await import('./review/review.ts')).review(this.#context, options));
+  }
+
+  /** Shares out the unread texts by length. Call it again when new comments have come. */
+  assign(people: readonly string[], options?: AssignOptions): Promise<AssignResult> {
+    return withClearErrors(async () =>
+      (await import('./review/assign.ts')).assign(this.#context, people, options),
+    );
+  }
+
+  /** Records readings, or with `undo` takes them back. Resolves if any id is good: see `refused`. */
+  markRead(ids: readonly string[], options?: MarkReadOptions): Promise<MarkReadResult> {
+    return withClearErrors(async () =>
+      (await import('./review/mark-read.ts')).markRead(this.#context, ids, options),
+    );
+  }
+
+  /** Says what there is to read of a comment, and who has read it. Null for a withdrawn comment. */
+  readingOf(id: string): Promise<CommentReading | null> {
+    return withClearErrors(async () => (await import('./review/reading-of.ts')).readingOf(this.#context, id));
+  }
+
+  /** Returns null when nothing is left to read. */
+  nextUnread(options?: NextUnreadOptions): Promise<NextUnread | null> {
+    return withClearErrors(async () =>
+      (await import('./review/next-unread.ts')).nextUnread(this.#context, options),
+    );
+  }
+
+  /** Lists who read, coded and shared out what, and when. */
+  reviewLog(options?: ReviewLogOptions): Promise<ReviewLog> {
+    return withClearErrors(async () => (await import('./review/log.ts')).reviewLog(this.#context, options));
   }
 
   graph(target?: string): Promise<Graph> {

@@ -1,7 +1,7 @@
 // Finds what a writer added to a form letter: the sentences whose phrases the other copies lack.
 
 import { phrasesOf, WORDS_PER_PHRASE, wordsIn } from '../../../rules/groups/phrases.ts';
-import { type Piece, piecesOf } from './prose.ts';
+import { type Piece, piecesOf, STANCE_WORD } from '../../../rules/groups/prose.ts';
 
 export interface Changes {
   /** The writer's own passages, in whole sentences and in order. Addresses, greetings and signatures are left out. */
@@ -21,8 +21,6 @@ export interface Difference extends Changes {
 
 /** A sentence of the form letter becomes the writer's own with this many words that the letter never uses. */
 const FEWEST_NEW_WORDS = 3;
-/** One of these is enough, because it can reverse the sentence. The `t` is that of "don't". */
-const STANCE_WORD = /^(not?|t|never|cannot|against|(support|oppos|agree|disagree|reject|approv)\w*)$/;
 
 export class FormLetter {
   /** The phrases that are nobody's own: a third of the copies have them, and at least two. */

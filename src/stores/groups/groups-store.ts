@@ -2,6 +2,7 @@
 
 import type { BranchRef, RowChange } from '../../../graph/store.ts';
 import type { GroupRows, Signature } from '../../../rules/groups.ts';
+import type { TextFacts } from '../../../rules/groups/text-facts.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
 import type { Connection } from '../base/connection.ts';
 import { SqliteStore } from '../base/sqlite-store.ts';
@@ -15,6 +16,10 @@ type SignatureRow = Omit<Signature, 'counted' | 'sample' | 'sketch'> & {
   sample: number;
   sketch: Buffer | null;
 };
+
+type FactsRow = Omit<TextFacts, 'hasGap'> & { hasGap: number };
+
+const FACTS = 'SELECT words, body, length, has_gap AS hasGap FROM signatures WHERE words IS NOT NULL';
 
 export class GroupsStore extends SqliteStore<GroupRows> {
   protected readonly digests = 'SELECT docket, comment, digest FROM signatures';
@@ -32,7 +37,9 @@ export class GroupsStore extends SqliteStore<GroupRows> {
     const row = this.using((db) => db.row<SignatureRow>(sql, tree, branch));
     if (!row || row.counted === null) return row && { signature: null };
     const sketch = row.sketch?.toString('base64') ?? null;
-    return { signature: { ...row, counted: row.counted === 1, sample: row.sample === 1, sketch } };
+    const signature = { ...row, counted: row.counted === 1, sample: row.sample === 1, sketch };
+    const facts = this.using((db) => db.row<FactsRow>(`${FACTS} AND ${NAMED}`, tree, branch));
+    return { signature, ...(facts && { text: { ...facts, hasGap: facts.hasGap === 1 } }) };
   }
 
   settledRowsOf({ tree, branch }: BranchRef): GroupSummary | undefined {
@@ -74,10 +81,11 @@ export class GroupsStore extends SqliteStore<GroupRows> {
       this.#notes.noteRemoved(tree, stored);
     }
     if (!rows) return;
-    const { signature } = rows.value;
+    const { signature, text } = rows.value;
     const { lastInsertRowid } = db.run(
-      `INSERT INTO signatures (docket, comment, digest, submissions, counted, sample, wording, phrases, sketch)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO signatures
+         (docket, comment, digest, submissions, counted, sample, wording, phrases, sketch, words, body, length, has_gap)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       tree,
       branch,
       rows.digest,
@@ -87,6 +95,10 @@ export class GroupsStore extends SqliteStore<GroupRows> {
       signature?.wording,
       signature?.phrases,
       signature?.sketch && Buffer.from(signature.sketch, 'base64'),
+      text?.words,
+      text?.body,
+      text?.length,
+      text && Number(text.hasGap),
     );
     this.#notes.noteAdded(tree, Number(lastInsertRowid), signature?.sample === true);
   }

@@ -1,5 +1,7 @@
 // Reads the form-letter groups that builds have found. Reading changes nothing, and never waits for a build.
 
+import type { BranchRef } from '../../../graph/store.ts';
+import type { TextFacts } from '../../../rules/groups/text-facts.ts';
 import { PipelineError } from '../../errors.ts';
 import { pendingWithdrawals } from '../../workspace/formats/pending-withdrawals.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
@@ -52,6 +54,26 @@ export interface Totals {
   readonly atLeast: boolean;
 }
 
+/** A comment that a build has read. */
+export interface BuiltText {
+  readonly comment: string;
+  readonly withdrawn: boolean;
+  /** Tells the docket's groups apart. Null for a comment that is in none. */
+  readonly groupRowId: number | null;
+  /** Undefined for a withdrawn comment, and for one that an earlier release built. */
+  readonly facts: TextFacts | undefined;
+}
+
+type TextRow = [
+  comment: string,
+  live: number,
+  group: number | null,
+  words: string | null,
+  body: string,
+  length: number,
+  hasGap: number,
+];
+
 const NO_COUNTS = { built: 0, records: 0, groups: 0, grouped: 0, submissions: 0, uncounted: 0 };
 
 type SummaryRow = Omit<GroupSummary, 'atLeast' | 'sample'> & { atLeast: number; sample: number };
@@ -73,13 +95,14 @@ const summaryFrom = (row: SummaryRow): GroupSummary => ({
 export class GroupReader {
   readonly #layout: Layout;
   readonly #db: Connection | undefined;
+  readonly #withdrawn: readonly BranchRef[];
 
   constructor(layout: Layout) {
     this.#layout = layout;
-    const withdrawn = pendingWithdrawals(layout);
+    this.#withdrawn = pendingWithdrawals(layout);
     this.#db = openGroupsForReading(layout);
     try {
-      this.#read((db) => beginWithout(db, withdrawn));
+      this.#read((db) => beginWithout(db, this.#withdrawn));
     } catch (error) {
       this.close();
       throw error;
@@ -182,6 +205,31 @@ export class GroupReader {
    */
   isSettled(docket: string): boolean {
     return this.#read((db) => db.value('SELECT 1 FROM unsettled WHERE docket = ?', docket)) === undefined;
+  }
+
+  /** Returns every built comment of a docket, in the agency's order. */
+  textsIn(docket: string): BuiltText[] {
+    const hidden = new Set(this.#withdrawn.flatMap(({ tree, branch }) => (tree === docket ? branch : [])));
+    const rows = this.#read((db) => {
+      const hasFacts = db.database.pragma('user_version', { simple: true }) !== 1;
+      const sql = `SELECT json_group_array(json_array(comment, counted IS NOT NULL, campaign,
+          ${hasFacts ? 'words, body, length, has_gap' : 'NULL'}))
+        FROM main.signatures INDEXED BY signatures_by_docket WHERE docket = ?`;
+      return JSON.parse(db.value<string>(sql, docket)!) as TextRow[];
+    });
+    return (rows ?? [])
+      .toSorted(([a], [b]) => a.length - b.length || (a < b ? -1 : 1))
+      .map(([comment, live, groupRowId, words, body, length, hasGap]) => ({
+        comment,
+        withdrawn: !live || hidden.has(comment),
+        groupRowId,
+        facts: words === null ? undefined : { words, body, length, hasGap: hasGap === 1 },
+      }));
+  }
+
+  /** Changes whenever `textsIn` or the groups may have. */
+  revision(): string {
+    return JSON.stringify([this.stamp(), this.#withdrawn]);
   }
 
   close(): void {

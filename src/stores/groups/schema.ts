@@ -54,7 +54,19 @@ export const GROUPS_MIGRATIONS: Migrations = [
     SELECT signatures.docket, comment, name AS group_id FROM signatures JOIN campaigns ON campaigns.id = campaign
     WHERE campaign IS NOT NULL;
   `,
+  // These columns are null until the rule has run again, which a seal holds back.
+  `
+  ALTER TABLE signatures ADD COLUMN words TEXT;
+  ALTER TABLE signatures ADD COLUMN body TEXT;
+  ALTER TABLE signatures ADD COLUMN length INTEGER;
+  ALTER TABLE signatures ADD COLUMN has_gap INTEGER;
+  `,
 ];
 
+/** A file of this version is read without being migrated. It lacks only the columns that review reads. */
+const OLDEST_READABLE = 1;
+
 export const openGroupsForReading = (layout: Layout): Connection | undefined =>
-  unlessDamaged(() => openDerivedForReading(storeFileOf(layout, GROUPS_STORE), GROUPS_MIGRATIONS));
+  unlessDamaged(() =>
+    openDerivedForReading(storeFileOf(layout, GROUPS_STORE), GROUPS_MIGRATIONS, OLDEST_READABLE),
+  );

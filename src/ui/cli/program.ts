@@ -17,6 +17,7 @@ import { groupsCommand } from './commands/groups.ts';
 import { importCommand } from './commands/import.ts';
 import { initCommand } from './commands/init.ts';
 import { orgsCommand } from './commands/orgs.ts';
+import { reviewCommand } from './commands/review.ts';
 import { sealCommand, unsealCommand } from './commands/seal.ts';
 import { searchCommand } from './commands/search.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -33,7 +34,7 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   'Set up a workspace': [initCommand, importCommand, doctorCommand],
   'Collect comments': [buildCommand, addCommand, watchCommand, statusCommand],
   'Read and search': [searchCommand, checkCommand, showCommand, groupsCommand, orgsCommand, serveCommand],
-  'Tag and export': [tagCommand, codeCommand, topicsCommand, exportCommand],
+  'Tag and export': [tagCommand, codeCommand, topicsCommand, reviewCommand, exportCommand],
   'Preserve the record': [sealCommand, unsealCommand, verifyCommand],
   'Manage builds': [diffCommand, graphCommand, workerCommand, cleanCommand],
 };

@@ -28,7 +28,7 @@ const hash = (text: string): string => createHash('sha256').update(text).digest(
 const withoutRareLetters = (text: string): string => text.replaceAll(/[^ ->@-~]+/g, '?');
 
 /** Text that a code page could spoil has a second hash, which leaves out the letters at risk. */
-function fingerprintOf(value: string | null): string {
+export function fingerprintOf(value: string | null): string {
   const text = value ? flattened(value) : '';
   return text && hash(text) + (/[^ -~]/.test(text) ? hash(withoutRareLetters(text)) : '');
 }

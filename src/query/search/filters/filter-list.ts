@@ -206,6 +206,30 @@ const FILTERS = {
     field: { label: 'Has attachments', row: 'switches' },
     narrow: (has) => ({ inIndex: condition(has ? 'attachments > 0' : 'attachments = 0') }),
   }),
+
+  /** True keeps only the comments that nobody has read or covered by reading a copy, and false only the others. */
+  unread: switchFilter({
+    flag: { help: 'only comments that nobody has read' },
+    field: { label: 'Unread', row: 'switches' },
+    async narrow(isUnread, readers) {
+      const { commentsByReading, progressInIndexed } = await import('../../review/shares.ts');
+      return {
+        named: commentsByReading(await progressInIndexed(readers, await readers.index.dockets()), isUnread),
+      };
+    },
+  }),
+
+  /** Only this person's share of the reading, with one comment for each distinct text. */
+  for: textFilter({
+    flag: { argument: '<person>', help: "only this person's share of the reading" },
+    field: { label: 'Share of', row: 'text', isOffered: () => false },
+    async narrow(person, readers) {
+      const { commentsInShare, progressInIndexed } = await import('../../review/shares.ts');
+      return {
+        named: commentsInShare(await progressInIndexed(readers, await readers.index.dockets()), person),
+      };
+    },
+  }),
 };
 
 type Filters = typeof FILTERS;

@@ -12,13 +12,12 @@ import type {
   FoundComment,
   IndexReader,
 } from '../../../stores/index/index-reader.ts';
-import type { Layout } from '../../../workspace/paths/layout.ts';
+import type { IndexPlace } from '../../../stores/index/open.ts';
 import type { Collection } from '../../../workspace/paths/trees.ts';
 import type { Condition } from './index-conditions.ts';
 
 /** The stores that one search has open. */
-export interface Readers {
-  readonly layout: Layout;
+export interface Readers extends IndexPlace {
   readonly index: IndexReader;
   readonly bib: BibFilterReader;
   readonly coding: CodingReader;

@@ -15,7 +15,7 @@ export interface Searching extends Readers {
 
 export async function startSearching(place: IndexPlace, filters: FilterOptions): Promise<Searching> {
   const index = await openIndexReader(place);
-  const { layout } = place;
+  const { layout, environment } = place;
   const bib = new BibFilterReader(layout);
   let coding: CodingReader | undefined;
   let groups: GroupReader | undefined;
@@ -28,7 +28,7 @@ export async function startSearching(place: IndexPlace, filters: FilterOptions):
   try {
     coding = openCoding(layout);
     groups = new GroupReader(layout);
-    const readers = { layout, index, bib, coding, groups };
+    const readers = { layout, environment, index, bib, coding, groups };
     return { ...readers, scope: await Scope.of(readers, filters), close };
   } catch (error) {
     await close();

@@ -82,6 +82,15 @@ export class ExcerptSnapshot {
     return this.#read(topicsOf) ?? [];
   }
 
+  /** Returns the excerpts of each topic on each comment or group, where they have several coders and several positions. */
+  disputed(): StoredExcerpt[][] {
+    const sql = `SELECT json_group_array(id) FROM excerpts NOT INDEXED
+      WHERE kind = 'coded' AND state = 'placed' AND position IS NOT NULL GROUP BY ifnull(group_id, item_id), topic
+      HAVING min(signed_by) < max(signed_by) AND min(position) < max(position)`;
+    const among = 'excerpts.id IN (SELECT value FROM json_each(?))';
+    return this.#read((db) => db.column<string>(sql).map((ids) => excerptsWhere(db, among, ids))) ?? [];
+  }
+
   withKey(key: string): StoredExcerpt | undefined {
     return this.#read((db) => excerptWithKey(db, key));
   }

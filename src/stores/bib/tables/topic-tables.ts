@@ -2,8 +2,9 @@
 // column to an older table.
 
 import { EXCERPT_SETUP, EXCERPT_TABLES } from './excerpt-tables.ts';
+import { REVIEW_TABLES } from './review-tables.ts';
 
-const TABLES = [...EXCERPT_TABLES];
+const TABLES = [...EXCERPT_TABLES, ...REVIEW_TABLES];
 
 export const TOPIC_TABLES = `
   ${TABLES.map((table) => `CREATE TABLE ${table};`).join('\n')}

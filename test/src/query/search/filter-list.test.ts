@@ -38,6 +38,9 @@ rig.write('topics.yaml', 'topics:\n  - { id: access, title: Access, query: telep
 await rig.build(DOCKET, OTHER_DOCKET);
 await (await rig.library()).code(commentId(1), 'access', { position: 'support' });
 await rig.pipeline('tag', commentId(3), 'oppose, strongly');
+const workspace = await rig.library();
+await workspace.markRead([commentId(2)]);
+await workspace.assign(['ann'], { targets: [DOCKET] });
 const context = await readContext(new Layout(rig.root), { environment: rig.env });
 const page = await serve(rig);
 test.after(page.stop);
@@ -62,6 +65,8 @@ const EXAMPLES = {
   since: { value: '2026-08-22', finds: [3, 4], bad: '2026-02-30' },
   until: { value: '2026-08-20', finds: [1], bad: 'today' },
   hasAttachments: { value: true, finds: [1] },
+  unread: { value: true, finds: [1, 4] },
+  for: { value: 'ann', finds: [1] },
 };
 
 const numbersOf = (ids: string[]) =>

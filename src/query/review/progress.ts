@@ -1,0 +1,146 @@
+// Decides what has been read in a docket. A reading names the words that were read and not a group, so no
+// regrouping can make it cover other words.
+
+import {
+  readReviewRows,
+  type ReadingRow,
+  type ReviewRows,
+  type ShareRow,
+} from '../../stores/bib/review/read-review.ts';
+import type { IndexPlace } from '../../stores/index/open.ts';
+import { readDocketFile } from '../../workspace/formats/docket-file.ts';
+import type { SelectedDocket } from '../../workspace/targets/selection.ts';
+import { type DocketWork, leadOf, type WorkComment, workIn, type WorkItem } from './work.ts';
+
+/**
+ * - `read`: someone has read it, or has read both its form letter and what it adds.
+ * - `covered`: someone has read another copy with the same body.
+ * - `withGap`: it is read or covered, but some of it was not fetched or could not be read.
+ */
+export type ReadState = 'read' | 'covered' | 'withGap' | 'unread';
+
+const NONE: readonly never[] = [];
+
+export class Progress {
+  readonly work: DocketWork;
+  /** The comments in scope. Undefined for the whole docket. */
+  readonly only: readonly string[] | undefined;
+  readonly #readings: ReadonlyMap<string, readonly ReadingRow[]>;
+  readonly #shares: ReadonlyMap<string, readonly ShareRow[]>;
+  /** The comments of which a source has reported a gap, such as a newer file that is not held. */
+  readonly #lacking: ReadonlySet<string>;
+  /** The bodies that have been read from end to end. */
+  readonly #readBodies = new Set<string>();
+
+  constructor(work: DocketWork, rows: ReviewRows, lacking: ReadonlySet<string>, only?: readonly string[]) {
+    this.work = work;
+    this.only = only;
+    this.#readings = rows.readings.get(work.docket) ?? new Map();
+    this.#shares = rows.shares.get(work.docket) ?? new Map();
+    this.#lacking = lacking;
+    this.#findReadBodies();
+  }
+
+  /** The texts to read for the comments in scope, in order. */
+  items(): readonly WorkItem[] {
+    if (!this.only) return this.work.items;
+    const wanted = new Set(this.comments().flatMap(({ item }) => [item, item.letter]));
+    return this.work.items.filter((item) => wanted.has(item));
+  }
+
+  comments(): WorkComment[] {
+    const { comments } = this.work;
+    return this.only ? this.only.flatMap((id) => comments.get(id) ?? []) : [...comments.values()];
+  }
+
+  /** Includes the readings of words that have since changed. */
+  readingsOf({ id }: WorkComment): readonly ReadingRow[] {
+    return this.#readings.get(id) ?? NONE;
+  }
+
+  hasGap({ id, hasGap }: WorkComment): boolean {
+    return hasGap || this.#lacking.has(id);
+  }
+
+  stateOf(comment: WorkComment): ReadState {
+    const isRead = this.readingsOf(comment).some(
+      (row) => row.words === comment.words && this.#isComplete(row),
+    );
+    if (!isRead && !(comment.item.group && this.#readBodies.has(comment.body))) return 'unread';
+    return this.hasGap(comment) ? 'withGap' : isRead ? 'read' : 'covered';
+  }
+
+  /** An addition is done once it has been read, even if its form letter is still to be read by someone else. */
+  stateOfItem(item: WorkItem): Exclude<ReadState, 'covered'> {
+    const lead = leadOf(item);
+    if (this.stateOf(lead) === 'unread' && !(item.letter && this.readersOf(item).length > 0)) return 'unread';
+    return this.hasGap(lead) ? 'withGap' : 'read';
+  }
+
+  /** Returns the people who have read the text as it now stands, in any of its copies. */
+  readersOf({ comments, letter }: WorkItem): string[] {
+    const readers: string[] = [];
+    for (const comment of comments) {
+      for (const row of this.readingsOf(comment)) {
+        const counts =
+          row.words === comment.words &&
+          (this.#isComplete(row) || (letter && row.letter === leadOf(letter).body));
+        if (counts && !readers.includes(row.by)) readers.push(row.by);
+      }
+    }
+    return readers;
+  }
+
+  /** The share is stored on one copy, and the copy to read may have changed since. The latest share holds. */
+  shareOf({ comments }: WorkItem): ShareRow | undefined {
+    let latest: ShareRow | undefined;
+    for (const { id } of comments) {
+      const share = this.#shares.get(id)?.[0];
+      if (share && share.id > (latest?.id ?? 0)) latest = share;
+    }
+    return latest;
+  }
+
+  /** Returns the people who have a share of the docket. */
+  people(): Set<string> {
+    const people = new Set<string>();
+    for (const shares of this.#shares.values()) people.add(shares[0]!.person);
+    return people;
+  }
+
+  #isComplete({ letter }: ReadingRow): boolean {
+    return letter === null || this.#readBodies.has(letter);
+  }
+
+  /** Reading a form letter completes each addition to it, and an addition may itself have been a form letter. */
+  #findReadBodies(): void {
+    const waiting = new Map<string | null, string[]>([[null, []]]);
+    for (const [id, rows] of this.#readings) {
+      const comment = this.work.comments.get(id);
+      for (const { words, body, letter } of rows) {
+        const bodies = waiting.get(letter) ?? waiting.set(letter, []).get(letter)!;
+        bodies.push(body);
+        // A change of layout can move the edge of the body, though the words are the same.
+        if (comment?.words === words && comment.body !== body) bodies.push(comment.body);
+      }
+    }
+    for (const body of waiting.get(null)!) this.#readBodies.add(body);
+    // A set's iterator also visits what is added on the way.
+    for (const letter of this.#readBodies)
+      for (const body of waiting.get(letter) ?? NONE) this.#readBodies.add(body);
+  }
+}
+
+/** Answers from the last build, and checks no comment's files. */
+export async function progressIn(
+  place: IndexPlace,
+  selection: readonly SelectedDocket[],
+): Promise<Progress[]> {
+  const works: DocketWork[] = [];
+  for (const { id } of selection) works.push(await workIn(place, id));
+  const rows = readReviewRows(place.layout);
+  return selection.map(({ id, comments }, at) => {
+    const lacking = new Set(readDocketFile(place.layout, id).gaps.map((gap) => gap.id));
+    return new Progress(works[at]!, rows, lacking, comments);
+  });
+}

@@ -1,0 +1,46 @@
+// Reads who has read what, and whose share each text is.
+
+import type { Layout } from '../../../workspace/paths/layout.ts';
+import { readBib } from '../read-bib.ts';
+import { KeptRows, type RowsByComment } from './kept-rows.ts';
+
+export interface ReadingRow {
+  readonly id: number;
+  readonly docket: string;
+  readonly comment: string;
+  /** The digests of the comment's words and of its body, as they stood. */
+  readonly words: string;
+  readonly body: string;
+  /** Null if the whole comment was read. Otherwise only what it adds to the form letter with this body was. */
+  readonly letter: string | null;
+  readonly by: string;
+  readonly at: string;
+}
+
+export interface ShareRow {
+  readonly id: number;
+  readonly docket: string;
+  readonly comment: string;
+  readonly person: string;
+  /** How many characters there were to read. */
+  readonly length: number;
+}
+
+export interface ReviewRows {
+  readonly readings: RowsByComment<ReadingRow>;
+  readonly shares: RowsByComment<ShareRow>;
+}
+
+const kept = new WeakMap<Layout, { readings: KeptRows<ReadingRow>; shares: KeptRows<ShareRow> }>();
+
+export function readReviewRows(layout: Layout): ReviewRows {
+  const tables = kept.get(layout) ?? {
+    readings: new KeptRows('readings', 'words, body, letter, signed_by AS "by", signed_at AS at'),
+    shares: new KeptRows('shares', 'person, length'),
+  };
+  kept.set(layout, tables);
+  const rows = readBib(layout, (db) =>
+    db.database.transaction(() => ({ readings: tables.readings.read(db), shares: tables.shares.read(db) }))(),
+  );
+  return rows ?? { readings: new Map(), shares: new Map() };
+}
