@@ -37,6 +37,7 @@ import { isDocketTree } from '../workspace/paths/trees.ts';
 import { Holdings } from '../workspace/targets/targets.ts';
 import { checkOutline } from './building/check-outline.ts';
 import { askForAuditIfDeleted } from './building/deleted-records.ts';
+import { updateExcerpts } from './building/excerpts.ts';
 import { auditDockets, type PullOptions, pullSources } from './building/pull.ts';
 import { checkPlanOptions, engineRequestOf } from './building/request.ts';
 import { stopHidingOnceBuilt } from './building/withdrawals.ts';
@@ -127,10 +128,8 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   if (!signal.aborted) await stopHidingOnceBuilt(layout, session);
   if (!signal.aborted) await eraseWithdrawnFromSharedStore(context, session, report);
   if (!signal.aborted) for (const store of session.stores.values()) await store.finish?.();
-  if (!signal.aborted && session.bib.hasExcerpts()) {
-    const { placeExcerpts } = await import('./building/excerpts.ts');
-    await placeExcerpts(context, session, (message) => report.notice(message));
-  }
+  const lostExcerpts = !signal.aborted && (await updateExcerpts(context, session));
+  if (lostExcerpts) report.notice(lostExcerpts);
 
   const sawAll = !signal.aborted && !first?.cutShort && !cutShort && !pulled.cutShort;
   const heardFromApi =

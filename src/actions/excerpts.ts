@@ -31,12 +31,6 @@ export interface Excerpts {
   readonly unsettled: readonly string[];
 }
 
-function selectionOf(context: Context, { targets = [], comment }: ExcerptsOptions): CodingScope['selection'] {
-  if (comment === undefined) return targets.length > 0 ? selectHeld(context, targets) : undefined;
-  const found = findComment(context.layout, comment);
-  return [{ id: found.docket, comments: [found.comment] }];
-}
-
 export async function excerpts(context: Context, options: ExcerptsOptions = {}): Promise<Excerpts> {
   const { limit = 0, offset = 0, cite } = options;
   checkCount('limit', limit, 0);
@@ -44,24 +38,31 @@ export async function excerpts(context: Context, options: ExcerptsOptions = {}):
   checkChoice('position', options.position, POSITIONS);
   checkChoice('suggested', options.suggested, SUGGESTED_CHOICES);
   checkChoice('state', options.state, ['placed', 'lost', 'withdrawn']);
-  const selection = selectionOf(context, options);
+  const { targets = [], comment } = options;
+  const only = comment === undefined ? undefined : findComment(context.layout, comment);
+  const named = targets.length > 0 ? selectHeld(context, targets) : undefined;
+  const selection = only ? [{ id: only.docket, comments: [only.comment] }] : named;
   return whileSearching(context, requestOf({ cite }).filters, (readers) =>
-    withCodings(readers, async (reader) => {
-      let { topic } = options;
-      // A topic that has left the outline can still be listed.
-      if (topic !== undefined && !reader.held.stored.topics().includes(topic))
-        topic = topicNamed(await readOutline(context.layout), topic).id;
-      const codings = reader.list({ ...options, selection, topic });
-      const page = codings.slice(offset, limit > 0 ? offset + limit : undefined);
-      const listed: Excerpt[] = [];
-      for await (const excerpt of excerptsOf(readers, reader, page, cite)) listed.push(excerpt);
-      const dockets = selection?.map(({ id }) => id) ?? (await readers.index.dockets());
-      return {
-        total: codings.length,
-        // A member's place in its own text is known only now.
-        excerpts: listed.sort((a, b) => inReadingOrder({ ...a, comment: a.id }, { ...b, comment: b.id })),
-        unsettled: dockets.filter((docket) => !readers.groups.isSettled(docket)),
-      };
-    }),
+    withCodings(
+      readers,
+      async (reader) => {
+        let { topic } = options;
+        // A topic that has left the outline can still be listed.
+        if (topic !== undefined && !reader.held.stored.topics().includes(topic))
+          topic = topicNamed(await readOutline(context.layout), topic).id;
+        const codings = reader.list({ ...options, selection, topic });
+        const page = codings.slice(offset, limit > 0 ? offset + limit : undefined);
+        const listed: Excerpt[] = [];
+        for await (const excerpt of excerptsOf(readers, reader, page, cite)) listed.push(excerpt);
+        const dockets = selection?.map(({ id }) => id) ?? (await readers.index.dockets());
+        return {
+          total: codings.length,
+          // A member's place in its own text is known only now.
+          excerpts: listed.sort((a, b) => inReadingOrder({ ...a, comment: a.id }, { ...b, comment: b.id })),
+          unsettled: dockets.filter((docket) => !readers.groups.isSettled(docket)),
+        };
+      },
+      only,
+    ),
   );
 }

@@ -61,6 +61,27 @@ async function builtFromMirror(rig: Rig) {
   return mirror;
 }
 
+const LETTER =
+  'Please cap the late fees on these cards, because they fall hardest on patients who can least afford to pay.';
+
+/** Comments 5 to 7 are a form letter, which is coded on the first. */
+async function codedFromMirror(rig: Rig) {
+  const mirror = rig.withMirror();
+  rig.write('topics.yaml', 'topics: [{ id: fees, title: Fees }]');
+  publish(FIRST, (id, comment) => mirror.put(DOCKET, id, comment));
+  for (const [at, name] of [WITHDRAWN_WORD, 'Ann', 'Bob'].entries())
+    mirror.put(DOCKET, commentId(5 + at), { comment: `${LETTER} ${name}` });
+  const workspace = await rig.library();
+  await workspace.build({ targets: [DOCKET] });
+  for (const [number, quote] of [
+    [2, 'We support'],
+    [3, 'remark'],
+    [5, 'least afford to pay'],
+  ] as const)
+    await workspace.code(commentId(number), 'fees', { quote, as: 'Ann' });
+  return mirror;
+}
+
 // Every trial ends with a build, so there is nothing to do again before it.
 const BUILD_ALL: Task = { command: ['build'], again: async () => {} };
 
@@ -132,6 +153,26 @@ export const SCENARIOS: readonly Scenario[] = [
       rig.env.PIPELINE_MIRROR = 'off';
       const old = generatePredecessor();
       return { command: ['import', old], again: (workspace) => workspace.import(old) };
+    },
+  },
+  {
+    name: 'code',
+    async prepare(rig) {
+      await codedFromMirror(rig);
+      const [id, quote] = [commentId(6), 'cap the late fees'];
+      return {
+        command: ['code', id, 'fees', '--quote', quote, '--as', 'Bob'],
+        again: (workspace) => workspace.code(id, 'fees', { quote, as: 'Bob' }),
+      };
+    },
+  },
+  {
+    name: 'excerpts',
+    async prepare(rig) {
+      const mirror = await codedFromMirror(rig);
+      publish({ ...LATER, 5: { withdrawn: true } }, (id, comment) => mirror.put(DOCKET, id, comment));
+      await (await rig.library()).build({ only: ['pull'] });
+      return BUILD_ALL;
     },
   },
 ];

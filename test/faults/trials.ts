@@ -3,6 +3,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import * as assert from 'uvu/assert';
 import { isTemporaryName } from '../../cache/atomic-write.ts';
 import { differences } from '../../src/build/verify/compare.ts';
@@ -37,6 +38,13 @@ function ownWorkIn(rig: Rig) {
   const sql = `SELECT items.key, tags.name FROM item_tags JOIN items ON items.id = item_id JOIN tags ON tags.id = tag_id
     WHERE own ORDER BY 1, 2`;
   return rig.bib(sql).map((row) => Object.values(row).join(' '));
+}
+
+/** Keys are random, and the time of an edit is the clock's. */
+async function excerptsIn(rig: Rig) {
+  if (!rig.exists('topics.yaml')) return [];
+  const { excerpts } = await (await rig.library()).excerpts({ members: true });
+  return excerpts.map(({ id, by, state, quote, start }) => [id, by, state, quote, start].join());
 }
 
 export class Trials {
@@ -93,6 +101,12 @@ export class Trials {
       assert.not.match(stderr, /unexpectedly|\n +at /, 'the error is not put in plain words');
       if (code) assert.match(stderr, /disk|may read and write/, 'no remedy is given');
       this.#checkNothingIsLost(rig);
+      const states = [await excerptsIn(this.#before), await excerptsIn(this.#clean)];
+      const listed = await excerptsIn(rig);
+      assert.ok(
+        states.some((state) => isDeepStrictEqual(state, listed)),
+        `the excerpts are half changed: ${listed.join('; ')}`,
+      );
       // A command that says it succeeded is believed.
       if (code !== 0) await this.#again(await rig.library());
       await this.#checkNextBuild(rig);
@@ -144,6 +158,7 @@ export class Trials {
     assert.equal(filesUnder(rig.root).filter(isTemporary), [], 'temporary files are left');
     assert.equal((await workspace.verify()).problems, [], 'verify finds problems');
     assert.equal(ownWorkIn(rig), ownWorkIn(this.#clean), 'tags are lost');
+    assert.equal(await excerptsIn(rig), await excerptsIn(this.#clean), 'the excerpts differ');
     const holding = ({ root }: Rig) => filesHolding(root, WITHDRAWN_WORD);
     assert.equal(holding(rig), holding(this.#clean), 'withdrawn text is left');
   }

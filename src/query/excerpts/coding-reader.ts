@@ -1,6 +1,7 @@
 // Lists who put which comments under which topics. It reads no comment's text, so it suits counts and filters.
 
 import type { ExcerptSummary, StoredExcerpt } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { HeldComment } from '../../workspace/targets/targets.ts';
 import {
   type Coding,
   type CodingScope,
@@ -60,7 +61,9 @@ function membersOf({ excerpt, holders, coded }: Spread): Coding[] {
     end: null,
     codedOn: excerpt.comment,
   } as const;
-  return holders.filter((comment) => !coded.has(comment)).map((comment) => ({ ...held, comment }));
+  return holders()
+    .filter((comment) => !coded.has(comment))
+    .map((comment) => ({ ...held, comment }));
 }
 
 /** Reads one state of the stores. Close it when done. */
@@ -73,8 +76,9 @@ export class CodingReader {
     this.suggestions = suggestions;
   }
 
-  static async open(stores: TextStores): Promise<CodingReader> {
-    const held = await HeldExcerpts.open(stores);
+  /** A reader that is opened for `only` one comment must be asked about no other. */
+  static async open(stores: TextStores, only?: HeldComment): Promise<CodingReader> {
+    const held = await HeldExcerpts.open(stores, only);
     try {
       return new CodingReader(held, await RuleSuggestions.open(stores.layout));
     } catch (error) {
@@ -109,7 +113,7 @@ export class CodingReader {
       }
       for (const { excerpt, holders } of spreads) {
         const { docket, topic, position, by } = excerpt;
-        shared.push({ docket, topic, position, by, suggested: false, comments: holders });
+        shared.push({ docket, topic, position, by, suggested: false, comments: holders() });
       }
     }
     return [
@@ -166,8 +170,9 @@ export class CodingReader {
 export async function withCodings<T>(
   stores: TextStores,
   work: (reader: CodingReader) => T | Promise<T>,
+  only?: HeldComment,
 ): Promise<T> {
-  const reader = await CodingReader.open(stores);
+  const reader = await CodingReader.open(stores, only);
   try {
     return await work(reader);
   } finally {

@@ -13,7 +13,7 @@ type Suggested = Pick<Coding, 'docket' | 'comment' | 'topic' | 'start' | 'end'>;
 
 interface SharedDecision {
   readonly passage: string;
-  readonly holders: ReadonlySet<string>;
+  readonly holders: () => ReadonlySet<string>;
 }
 
 const holds = (outer: readonly Token[], inner: readonly Token[]): boolean =>
@@ -44,10 +44,15 @@ export class Decisions {
     const sets = new Map<readonly string[], Set<string>>();
     for (const { excerpt, holders } of spreads) {
       if (excerpt.kind === 'suggested') continue;
-      if (!sets.has(holders)) sets.set(holders, new Set(holders));
+      let known: Set<string> | undefined;
+      function holdersOnce(): Set<string> {
+        const list = holders();
+        if (!sets.has(list)) sets.set(list, new Set(list));
+        return (known = sets.get(list)!);
+      }
       add(this.#shared, `${excerpt.docket}/${excerpt.topic}`, {
         passage: excerpt.shared!,
-        holders: sets.get(holders)!,
+        holders: () => known ?? holdersOnce(),
       });
     }
   }
@@ -62,7 +67,7 @@ export class Decisions {
     const shared = this.#shared
       .get(`${docket}/${topic}`)
       ?.filter(
-        ({ passage, holders }) => holders.has(comment) && !own?.some((other) => other.shared === passage),
+        ({ passage, holders }) => holders().has(comment) && !own?.some((other) => other.shared === passage),
       );
     if (!shared?.length) return false;
     const words = wordsOf();

@@ -3,7 +3,8 @@
 import { createHash } from 'node:crypto';
 import type { Roster } from '../../stores/bib/excerpts/stored-excerpt.ts';
 import { indexedTexts } from '../../stores/index/comment-texts.ts';
-import { type TextStores, versioned } from './stores.ts';
+import { versioned } from './stamp.ts';
+import type { TextStores } from './stores.ts';
 
 const DIGEST_CHARACTERS = 10;
 /** A coder saves several excerpts in a row on one letter, and a large group takes longer to list than to search. */

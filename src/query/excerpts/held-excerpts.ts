@@ -2,6 +2,7 @@
 
 import { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
 import type { ExcerptSummary } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { HeldComment } from '../../workspace/targets/targets.ts';
 import type { ScopePart } from './coding.ts';
 import { Placer } from './placer.ts';
 import { stampOf, type TextStores } from './stores.ts';
@@ -9,9 +10,10 @@ import { stampOf, type TextStores } from './stores.ts';
 /** An excerpt that counts for members of a form letter other than the one on which it was coded. */
 export interface Spread {
   readonly excerpt: ExcerptSummary;
-  /** Every member that holds the passage. Those that have an excerpt of their own like this one are in `coded` too. */
-  readonly holders: readonly string[];
-  readonly coded: ReadonlySet<string>;
+  /** Returns the members that it counts for. The list is read on first use. */
+  readonly holders: () => readonly string[];
+  /** The members that have an excerpt of their own like this one, and whether that one is placed. */
+  readonly coded: ReadonlyMap<string, boolean>;
 }
 
 export class HeldExcerpts {
@@ -25,13 +27,16 @@ export class HeldExcerpts {
     this.stored = stored;
   }
 
-  /** If the stores have changed since a build last placed the excerpts, they are placed again in memory. */
-  static async open(stores: TextStores): Promise<HeldExcerpts> {
+  /**
+   * If the stores have changed since a build last placed the excerpts, they are placed again in memory.
+   * A caller that will ask about `only` one comment can say so, which spares most of that work.
+   */
+  static async open(stores: TextStores, only?: HeldComment): Promise<HeldExcerpts> {
     const stored = new ExcerptSnapshot(stores.layout);
     try {
       const placedFor = stored.placing()?.stamp;
       const stamp = placedFor === undefined ? undefined : await stampOf(stores);
-      if (stamp !== placedFor) stored.overlay(await new Placer(stores, stamp!, stored).refresh());
+      if (stamp !== placedFor) stored.overlay(await new Placer(stores, stamp!, stored).refresh(only));
       return new HeldExcerpts(stores, stored);
     } catch (error) {
       stored.close();
@@ -55,14 +60,20 @@ export class HeldExcerpts {
     topic: string | undefined,
     own: readonly ExcerptSummary[],
   ): Spread[] {
-    const spreads = new Map<string, Spread & { readonly coded: Set<string> }>();
+    const spreads = new Map<string, Spread & { readonly coded: Map<string, boolean> }>();
     for (const excerpt of comment === undefined ? own : this.#onPassagesOf(docket!, comment, topic)) {
       const { shared, kind, position, by, state } = excerpt;
       if (shared === null) continue;
       const name = JSON.stringify([shared, excerpt.topic, kind, position, by]);
-      const holders = comment === undefined ? this.holdersOf(shared) : [comment];
-      if (!spreads.has(name)) spreads.set(name, { excerpt, holders, coded: new Set() });
-      if (state !== 'withdrawn') spreads.get(name)!.coded.add(excerpt.comment);
+      const coded = spreads.get(name)?.coded ?? new Map<string, boolean>();
+      coded.set(excerpt.comment, coded.get(excerpt.comment) || state === 'placed');
+      if (spreads.has(name)) continue;
+      const holders = (): readonly string[] => {
+        const all = comment === undefined ? this.holdersOf(shared) : [comment];
+        // A member whose own excerpt is lost may still have the same words in another place.
+        return [...coded.values()].every(Boolean) ? all : all.filter((member) => coded.get(member) ?? true);
+      };
+      spreads.set(name, { excerpt, holders, coded });
     }
     return [...spreads.values()];
   }

@@ -7,8 +7,10 @@ import { findQuote } from '../../../rules/topics/find-quote.ts';
 import type { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
 import type { Placements, StoredExcerpt, Wording } from '../../stores/bib/excerpts/stored-excerpt.ts';
 import { type IndexedText, indexedTexts } from '../../stores/index/comment-texts.ts';
+import type { HeldComment } from '../../workspace/targets/targets.ts';
 import { SharedPassages, wordingOf } from './shared-passages.ts';
-import { plainCommentOf, type TextStores, versioned } from './stores.ts';
+import { versioned } from './stamp.ts';
+import { plainCommentOf, type TextStores } from './stores.ts';
 
 /** A comment as the stores have it now. */
 export interface PresentComment {
@@ -99,25 +101,33 @@ export class Placer {
     return place === undefined ? { ...unplaced, state: 'lost' } : this.placeAt(excerpt, present, place);
   }
 
-  /** Returns what must change for every stored excerpt to agree with the stores. Unchanged comments are not read. */
-  async refresh(): Promise<Placements> {
-    for (const passage of this.#stored.passages()) await this.#shared.update(passage);
-    const [excerpts, heirs]: [StoredExcerpt[], Placements['heirs'][number][]] = [[], []];
-    for (const [docket, comment] of await this.#changedComments()) {
+  /**
+   * Returns what must change for every stored excerpt to agree with the stores. Unchanged comments are not read.
+   * With `only`, it covers just that comment, unless other members of a form letter bear on it.
+   */
+  async refresh(only?: HeldComment): Promise<Placements> {
+    const isAlone = only && this.#stores.groups.groupIdOf(only.docket, only.comment) === undefined;
+    for (const passage of isAlone ? [] : this.#stored.passages()) await this.#shared.update(passage);
+    const excerpts: StoredExcerpt[] = [];
+    const heirs = new Map<string, Placements['heirs'][number]>();
+    for (const [docket, comment] of await this.#changedComments(isAlone ? only : undefined)) {
       const present = await this.read(docket, comment);
       for (const before of this.#stored.excerpts({ docket, comment })) {
         const after = await this.placeAgain(before, present);
         const heir = after.state === 'withdrawn' && (await this.#heirOf(before));
         excerpts.push(after);
-        if (heir) heirs.push({ from: before.key, excerpt: heir });
+        if (!heir) continue;
+        // Several members that were coded alike may be withdrawn together.
+        const name = JSON.stringify([heir.shared, heir.topic, heir.kind, heir.position, heir.by, heir.note]);
+        if (!heirs.has(name)) heirs.set(name, { from: before.key, excerpt: heir });
       }
     }
-    return { excerpts, heirs, ...this.#shared.changes };
+    return { excerpts, heirs: [...heirs.values()], ...this.#shared.changes };
   }
 
-  async #changedComments(): Promise<[docket: string, comment: string][]> {
+  async #changedComments(only: HeldComment | undefined): Promise<[docket: string, comment: string][]> {
     const { index, groups } = this.#stores;
-    const placed = this.#stored.placedOn();
+    const placed = this.#stored.placedOn(only);
     const changed: [string, string][] = [];
     for (const docket of new Set(placed.map((row) => row.docket))) {
       const rows = placed.filter((row) => row.docket === docket);

@@ -82,8 +82,9 @@ export class BibStore extends SqliteStore<BibRows> {
     return this.write(() => this.#origins.handOver(from, { ...from, name: newName }, laterDay));
   }
 
-  hasExcerpts(): boolean {
-    return this.using(placingOf) !== undefined;
+  /** Returns undefined if there are no excerpts. */
+  placing(): Placing | undefined {
+    return this.using(placingOf);
   }
 
   /** Returns false if someone made an edit since `placing` was read. */

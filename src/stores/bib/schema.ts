@@ -8,7 +8,7 @@ import { ANCHOR_TABLES } from './tables/anchor-tables.ts';
 import { INDEX_VIEW } from './tables/comments-index-view.ts';
 import { IMPORT_TABLES } from './tables/import-tables.ts';
 import { OWN_WORK_TABLES } from './tables/own-work-tables.ts';
-import { TOPIC_TABLES } from './tables/topic-tables.ts';
+import { addTopicTables } from './tables/topic-tables.ts';
 
 const TEXT = "TEXT NOT NULL DEFAULT ''";
 const KEY = `TEXT NOT NULL DEFAULT (${RANDOM_KEY})`;
@@ -143,5 +143,5 @@ export const BIB_MIGRATIONS: Migrations = [
   IMPORT_TABLES,
   INDEX_VIEW,
   OWN_WORK_TABLES,
-  TOPIC_TABLES,
+  addTopicTables,
 ];

@@ -165,9 +165,10 @@ export class GroupReader {
     ][];
   }
 
-  /** Changes whenever a signature or a group does. */
+  /** Changes whenever a signature or a group does. Once every docket is grouped, it is the store's own stamp. */
   stamp(): string {
-    return this.#read((db) => `${db.stamp()}+${db.value<number>('SELECT count(*) FROM unsettled')}`) ?? '';
+    const sql = `SELECT stamp || ifnull('+' || nullif((SELECT count(*) FROM unsettled), 0), '') FROM store`;
+    return this.#read((db) => db.value<string>(sql)) ?? '';
   }
 
   /** Returns whether a comment has exactly the text and the files of the group's representative. */

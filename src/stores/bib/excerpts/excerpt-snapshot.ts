@@ -96,10 +96,10 @@ export class ExcerptSnapshot {
   }
 
   /** Returns what each comment's excerpts were placed on. A withdrawn comment is left out once its words are erased. */
-  placedOn(): (PlacedOn & Pick<ExcerptSummary, 'docket' | 'comment'>)[] {
+  placedOn(filter: ExcerptFilter = {}): (PlacedOn & Pick<ExcerptSummary, 'docket' | 'comment'>)[] {
     const sql = `SELECT DISTINCT docket, name AS comment, ${PLACED_ON_COLUMNS} FROM ${OF_COMMENTS}
-      AND (state <> 'withdrawn' OR exact IS NOT NULL OR shared_passage IS NOT NULL)`;
-    return this.#read((db) => db.rows<PlacedOn & ExcerptSummary>(sql)) ?? [];
+      AND ${conditionOf(filter)} AND (state <> 'withdrawn' OR exact IS NOT NULL OR shared_passage IS NOT NULL)`;
+    return this.#read((db) => db.rows<PlacedOn & ExcerptSummary>(sql, filter)) ?? [];
   }
 
   passages(): PassageSummary[] {

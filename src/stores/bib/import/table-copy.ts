@@ -22,12 +22,15 @@ export const PREFIX = 'predecessor_';
 /** These columns say whether a row is derived or the user's, so an old column must never be copied into them. */
 const OWNERSHIP = ['derived', 'own'];
 
+/** Later tables are not joined to imported ones, and a column must keep the name that an earlier import gave it. */
+const JOINED_VERSIONS = 5;
+
 let ownColumns: ReadonlySet<string> | undefined;
 
 /** Whether any of our tables has this column. Adding it to another table would make joins of the two ambiguous. */
 function isOwnColumnName(name: string): boolean {
   if (!ownColumns) {
-    const blank = openForWriting(':memory:', BIB_MIGRATIONS);
+    const blank = openForWriting(':memory:', BIB_MIGRATIONS.slice(0, JOINED_VERSIONS));
     const sql =
       "SELECT info.name FROM sqlite_schema own, pragma_table_info(own.name) info WHERE own.type = 'table'";
     ownColumns = new Set(blank.prepare<[], string>(sql).pluck().all());

@@ -1,6 +1,8 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { commentId, DOCKET } from '../../../support/rig.ts';
+import { commentId, DOCKET, Rig } from '../../../support/rig.ts';
 import { CodingRig, LETTER, paragraphs } from './rig.ts';
 
 const [ONE, TWO] = [commentId(1), commentId(2)];
@@ -130,5 +132,24 @@ test('the excerpts of a renamed topic are listed until they are moved', async ()
   );
   assert.match(await failureOf(workspace.moveExcerpts('fees', 'care')), 'No excerpt is under');
 });
+
+for (const release of ['0.1.0', '0.2.0']) {
+  test(`the bibliography of ${release} is read as it is, and its first excerpt migrates it`, async () => {
+    const old = new Rig();
+    cpSync(join(import.meta.dirname, '../../../formats/workspaces', release), old.root, { recursive: true });
+    old.write('topics.yaml', 'topics: [{ id: fees, title: Fees }]');
+    old.bib("CREATE TABLE excerpts AS SELECT 'mine' AS quote");
+    const library = await old.library();
+    const [bytes, { tagged }] = [readFileSync(old.path('data/bib.sqlite')), await library.show(TWO)];
+    assert.is((await library.excerpts()).total, 0);
+    assert.is((await library.code(TWO, 'fees', { dryRun: true })).outcome, 'added');
+    assert.ok(readFileSync(old.path('data/bib.sqlite')).equals(bytes));
+
+    const { excerpts } = await library.code(TWO, 'fees');
+    assert.equal((await library.excerpts()).excerpts, excerpts);
+    assert.equal((await library.show(TWO)).tagged, tagged);
+    assert.equal(old.bib('SELECT * FROM own_excerpts'), [{ quote: 'mine' }]);
+  });
+}
 
 test.run();
