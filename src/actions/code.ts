@@ -5,7 +5,7 @@ import { PipelineError, usageError } from '../errors.ts';
 import type { Excerpt } from '../query/topics/excerpt.ts';
 import { suggestionWithKey } from '../query/topics/suggestion-key.ts';
 import { type ExcerptChange, isUnchanged } from '../stores/bib/excerpts/excerpt-transaction.ts';
-import type { StoredExcerpt } from '../stores/bib/excerpts/stored-excerpt.ts';
+import type { StoredExcerpt } from '../stores/bib/own-work/stored-excerpt.ts';
 import { refuseGroupId } from '../stores/groups/group-id.ts';
 import type { Context } from '../workspace/context.ts';
 import { quoted } from '../workspace/paths/ids.ts';

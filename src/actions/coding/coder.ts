@@ -20,7 +20,7 @@ import {
   ExcerptTransaction,
   withdrawnError,
 } from '../../stores/bib/excerpts/excerpt-transaction.ts';
-import type { StoredExcerpt } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { notBuiltError } from '../../stores/index/open.ts';
 import type { Context } from '../../workspace/context.ts';
 import type { WriterOptions } from '../../workspace/exclusively.ts';

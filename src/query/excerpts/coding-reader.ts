@@ -1,6 +1,6 @@
 // Lists who put which comments under which topics. It reads no comment's text, so it suits counts and filters.
 
-import type { ExcerptSummary, StoredExcerpt } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { ExcerptSummary, StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
 import {
   type Coding,

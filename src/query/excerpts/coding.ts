@@ -1,7 +1,7 @@
 // A coding is an excerpt or a suggestion without its words, so it is quick to list and to count.
 
 import type { Position } from '../../../rules/topics/position.ts';
-import type { ExcerptState } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { ExcerptState } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 
 export interface Coding {

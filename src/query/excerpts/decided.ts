@@ -2,7 +2,7 @@
 
 import type { Token } from '../../../rules/document/tokens.ts';
 import { occurrencesOf, wordsIn } from '../../../rules/topics/words.ts';
-import type { ExcerptSummary } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { ExcerptSummary } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { Coding } from './coding.ts';
 import type { HeldExcerpts, Spread } from './held-excerpts.ts';
 

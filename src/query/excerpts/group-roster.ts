@@ -1,7 +1,7 @@
 // Lists a group's members, each with a digest of its text.
 
 import { createHash } from 'node:crypto';
-import type { Roster } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { Roster } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { indexedTexts } from '../../stores/index/comment-texts.ts';
 import { versioned } from './stamp.ts';
 import type { TextStores } from './stores.ts';

@@ -1,7 +1,7 @@
 // Reads the excerpts of bib.sqlite as they lie on the stores' present text, with the members that hold each passage.
 
 import { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
-import type { ExcerptSummary } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { ExcerptSummary } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
 import type { ScopePart } from './coding.ts';
 import { Placer } from './placer.ts';

@@ -5,7 +5,7 @@ import { type Anchor, lastingAnchorAt, locate } from '../../../rules/topics/anch
 import { type Place, placeAt, type PlainComment } from '../../../rules/topics/comment-text.ts';
 import { findQuote } from '../../../rules/topics/find-quote.ts';
 import type { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
-import type { Placements, StoredExcerpt, Wording } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { Placements, StoredExcerpt, Wording } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { type IndexedText, indexedTexts } from '../../stores/index/comment-texts.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
 import { SharedPassages, wordingOf } from './shared-passages.ts';

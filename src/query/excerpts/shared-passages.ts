@@ -6,7 +6,7 @@ import type { Anchor } from '../../../rules/topics/anchor.ts';
 import type { Place, PlainComment } from '../../../rules/topics/comment-text.ts';
 import { wordsIn } from '../../../rules/topics/words.ts';
 import type { ExcerptSnapshot, PassageSummary } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
-import type { Placements, Roster, SharedPassage, Wording } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { Placements, Roster, SharedPassage, Wording } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { type GroupRoster, type Member, rosterOf } from './group-roster.ts';
 import { holdersAmong } from './holders.ts';
 import type { TextStores } from './stores.ts';

@@ -2,7 +2,7 @@
 
 import type { Position } from '../../../rules/topics/position.ts';
 import { printable } from '../../safe-text.ts';
-import type { StoredExcerpt } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { GroupReader } from '../../stores/groups/read-groups.ts';
 import { type IndexPlace, openIndexReader } from '../../stores/index/open.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';

@@ -1,7 +1,7 @@
 // An excerpt as it is shown: a coding with its words, cut from the comment's present text, and its citation.
 
 import type { Position } from '../../../rules/topics/position.ts';
-import type { ExcerptState } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { ExcerptState } from '../../stores/bib/own-work/stored-excerpt.ts';
 
 export interface Excerpt {
   /** Names the excerpt or the suggestion in later calls. A form letter's members share it. */

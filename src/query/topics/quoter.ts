@@ -11,7 +11,7 @@ import {
 } from '../../../rules/topics/comment-text.ts';
 import { wordsDigest } from '../../../rules/topics/words.ts';
 import { printable } from '../../safe-text.ts';
-import type { StoredExcerpt } from '../../stores/bib/excerpts/stored-excerpt.ts';
+import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { FoundComment } from '../../stores/index/index-reader.ts';
 import type { CodingReader } from '../excerpts/coding-reader.ts';
 import type { Coding } from '../excerpts/coding.ts';

@@ -16,11 +16,11 @@ import {
   replaceAnchors,
 } from './anchor-rows.ts';
 import { type DocketState, proposalRows, publicationsOf, writeDocketRow } from './dockets.ts';
-import { eraseWithdrawnWords, type Placing, placingOf, savePlacements } from './excerpts/placing.ts';
-import type { Placements } from './excerpts/stored-excerpt.ts';
 import { fingerprintOf } from './item-keys.ts';
 import { openBibForReading, openBibForWriting, usingBib } from './open.ts';
 import { type OriginName, Origins } from './origins.ts';
+import { eraseWithdrawnWords, type Placing, placingOf, savePlacements } from './own-work/excerpt-placing.ts';
+import type { Placements } from './own-work/stored-excerpt.ts';
 import { bibRowsOf } from './read-back.ts';
 import { RenamedFolders } from './renamed-folders.ts';
 

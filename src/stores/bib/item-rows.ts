@@ -2,8 +2,8 @@
 
 import type { BibFile, BibItem, BibRows } from '../../../rules/bib.ts';
 import type { Connection } from '../base/connection.ts';
-import { markWithdrawn } from './excerpts/excerpt-rows.ts';
 import { keyFrom } from './item-keys.ts';
+import { markWithdrawn } from './own-work/excerpt-rows.ts';
 import { dropUnclaimedTag, tagIdOf } from './own-work/tag-rows.ts';
 
 const NOTE_TITLE = 'Combined text';

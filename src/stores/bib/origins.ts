@@ -6,10 +6,10 @@ import { isOfficialId } from '../../../rules/comment-link.ts';
 import { utcInstant } from '../../../rules/dates.ts';
 import { blankRecord } from '../../../rules/record.ts';
 import type { Connection } from '../base/connection.ts';
-import { markWithdrawn } from './excerpts/excerpt-rows.ts';
 import { fingerprintOf, keyFrom } from './item-keys.ts';
 import { hasOwnWork, insertItem, retireItem, updateItem, withImportedFields } from './item-rows.ts';
 import { CodingWriter } from './own-work/coding-writer.ts';
+import { markWithdrawn } from './own-work/excerpt-rows.ts';
 
 export interface OriginName {
   readonly kind: 'comment' | 'proposal';

@@ -3,7 +3,7 @@
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import type { Connection } from '../../base/connection.ts';
 import { openBibForReading, usingBib } from '../open.ts';
-import { EXCERPT_INDEXES, EXCERPT_TABLES } from '../tables/excerpt-tables.ts';
+import { type Placing, placingOf } from '../own-work/excerpt-placing.ts';
 import {
   excerptsWhere,
   excerptWithKey,
@@ -13,8 +13,7 @@ import {
   PLACED_ON_COLUMNS,
   SUMMARY_COLUMNS,
   writePlacements,
-} from './excerpt-rows.ts';
-import { type Placing, placingOf } from './placing.ts';
+} from '../own-work/excerpt-rows.ts';
 import type {
   ExcerptSummary,
   PlacedOn,
@@ -22,7 +21,8 @@ import type {
   SharedPassage,
   StoredExcerpt,
   Wording,
-} from './stored-excerpt.ts';
+} from '../own-work/stored-excerpt.ts';
+import { EXCERPT_INDEXES, EXCERPT_TABLES } from '../tables/excerpt-tables.ts';
 
 /** Each part that is given must match. */
 export interface ExcerptFilter extends Partial<

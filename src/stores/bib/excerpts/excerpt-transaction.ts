@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { PipelineError } from '../../../errors.ts';
 import { CodingTransaction } from '../coding-transaction.ts';
 import type { BibEdit } from '../edit-bib.ts';
+import { noteEdit } from '../own-work/excerpt-placing.ts';
 import {
   dropUnusedPassages,
   ON_COMMENT,
@@ -13,9 +14,8 @@ import {
   insertExcerpt,
   updateDecision,
   writePlacements,
-} from './excerpt-rows.ts';
-import { noteEdit } from './placing.ts';
-import type { Placements, StoredExcerpt } from './stored-excerpt.ts';
+} from '../own-work/excerpt-rows.ts';
+import type { Placements, StoredExcerpt } from '../own-work/stored-excerpt.ts';
 import { logWork } from './work-log.ts';
 
 /** `before` is null for an excerpt that was added, and `after` for one that was removed. */
