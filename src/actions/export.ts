@@ -7,17 +7,26 @@ import { temporaryPathFor } from '../../cache/atomic-write.ts';
 import { renamePatiently } from '../../cache/rename.ts';
 import { PipelineError, usageError } from '../errors.ts';
 import { destinationOf, indexFileOf } from '../query/export/destination.ts';
-import { type ExportFormat, formatNamed } from '../query/export/format-list.ts';
+import {
+  type ExportFormat as RowFormat,
+  fileKindOf,
+  isReportFormat,
+  type ReportFormat,
+} from '../query/export/format-list.ts';
 import { writeExport, type WriteOptions, type Written } from '../query/export/write-export.ts';
 import type { Context } from '../workspace/context.ts';
 import { commentFoldersIn } from '../workspace/paths/listing.ts';
 import { selectHeld } from '../workspace/targets/targets.ts';
 
-export type { ExportFormat };
+export type ExportFormat = RowFormat | ReportFormat;
 
 export interface ExportOptions extends Omit<WriteOptions, 'format'> {
   /** A path relative to the workspace, or a stream, which the export ends. Only `index` has a default. */
   readonly out?: string | Writable;
+  /** Writes a table of organizations by topics, in place of a row for each comment. */
+  readonly matrix?: boolean;
+  /** Dockets or comments, written as for a build. The default is every docket. */
+  readonly targets?: readonly string[];
 }
 
 export interface ExportResult extends Written {
@@ -42,8 +51,29 @@ function replaceFile(temporary: string, path: string): void {
   }
 }
 
-async function writeFile(context: Context, options: WriteOptions, path: string): Promise<Written> {
-  if (existsSync(path) && (formatNamed(options.format).isSpreadsheet || /\.csv$/i.test(path))) {
+type Request = Omit<ExportOptions, 'out'> & { readonly format: ExportFormat };
+
+async function write(
+  context: Context,
+  { format, matrix, ...options }: Request,
+  out: Writable | (() => Writable),
+): Promise<Written> {
+  if (isReportFormat(format) || matrix) {
+    const { writeMatrix, writeReport } = await import('./reporting/write-report.ts');
+    return isReportFormat(format) && !matrix
+      ? writeReport(context, format, options, out)
+      : writeMatrix(context, format, options, out);
+  }
+  const { targets, ...selection } = options;
+  if (targets?.length)
+    throw usageError('Only a report or --matrix takes targets.', 'Narrow this export with --docket.');
+  return writeExport(context, { ...selection, format }, out);
+}
+
+async function writeFile(context: Context, options: Request, path: string): Promise<Written> {
+  if (existsSync(path) && options.format === 'docx')
+    await (await import('./reporting/edited-draft.ts')).refuseToLoseDraft(path);
+  if (existsSync(path) && (fileKindOf(options.format).isSpreadsheet || /\.csv$/i.test(path))) {
     const { refuseToLoseEdits } = await import('./tagging/unsaved-edits.ts');
     await refuseToLoseEdits(context.layout, path, options.signal);
   }
@@ -53,7 +83,7 @@ async function writeFile(context: Context, options: WriteOptions, path: string):
     return createWriteStream(temporary, { fd: openSync(temporary, 'wx'), flush: true });
   };
   try {
-    const written = await writeExport(context, options, open);
+    const written = await write(context, options, open);
     replaceFile(temporary, path);
     return written;
   } catch (error) {
@@ -69,12 +99,14 @@ function countUnbuilt(context: Context, options: ExportOptions, { comments }: Wr
     syntax: _syntax,
     by: _by,
     cite: _cite,
+    suggested: _suggested,
+    targets = [],
     out: _out,
     signal: _signal,
     onProgress: _onProgress,
     ...narrowing
   } = options;
-  if (Object.values(narrowing).some((value) => value !== undefined)) return 0;
+  if (targets.length > 0 || Object.values(narrowing).some((value) => value !== undefined)) return 0;
   const held = selectHeld(context, docket).map(({ id }) => commentFoldersIn(context.layout, id).length);
   return Math.max(0, held.reduce((sum, count) => sum + count, 0) - comments);
 }
@@ -84,7 +116,7 @@ export async function exportComments(
   format: ExportFormat,
   options: ExportOptions = {},
 ): Promise<ExportResult> {
-  const { extension } = formatNamed(format);
+  const { extension } = fileKindOf(format);
   const { out = format === 'index' ? indexFileOf(context.layout) : undefined, ...rest } = options;
   if (out === undefined) {
     throw usageError(`export ${format} needs a file to write.`, `Name one: --out comments.${extension}`);
@@ -92,7 +124,12 @@ export async function exportComments(
   const to = typeof out === 'string' ? await destinationOf(context, format, out) : out;
   const written = await (typeof to === 'string'
     ? writeFile(context, { ...rest, format }, to)
-    : writeExport(context, { ...rest, format }, to));
+    : write(context, { ...rest, format }, to));
   const path = typeof to === 'string' ? to : null;
-  return { format, path, ...written, unbuilt: countUnbuilt(context, options, written) };
+  return {
+    format,
+    path,
+    ...written,
+    unbuilt: isReportFormat(format) ? 0 : countUnbuilt(context, options, written),
+  };
 }

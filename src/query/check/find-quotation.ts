@@ -9,6 +9,7 @@ import type { Searching } from '../search/matching/searching.ts';
 import { type Candidate, candidatesFor } from './candidates.ts';
 import { compare, type Comparison, type Difference } from './compare.ts';
 import { patternOf, wordCountOf } from './pattern.ts';
+import { verbatimIn } from './verbatim.ts';
 
 const PASSAGES_PER_READ = 16;
 // A passage that has a smaller share of the likeliest passage's score is not worth reading.
@@ -104,18 +105,26 @@ export async function findQuotation(
   { citer, within, preferred = [] }: FindOptions,
 ): Promise<FoundQuotation> {
   const pattern = patternOf(text);
-  if (wordCountOf(pattern) > MOST_WORDS) {
+  const isTooLong = wordCountOf(pattern) > MOST_WORDS;
+  const candidates = isTooLong ? [] : await candidatesFor(searching, pattern, within);
+  const named: Compared[] = [];
+  for (const comment of preferred) {
+    const own = candidates.filter(({ passage }) => commentOf(passage) === comment);
+    named.push(...(await compareAll(searching, text, own)).compared);
+  }
+  if (!named.some(({ cost }) => cost === 0)) {
+    const allowed = preferred.filter((comment) => within?.has(comment) ?? true);
+    for (const [comment, ref] of await searching.index.comments(allowed)) {
+      const verbatim = await verbatimIn(searching.index, ref, text);
+      if (verbatim) named.push({ ...verbatim, comment });
+    }
+  }
+  if (isTooLong && named.length === 0) {
     return {
       text,
       ...NOWHERE,
       notices: [`It is over ${counted(MOST_WORDS, 'word')} long. Check it in parts.`],
     };
-  }
-  const candidates = await candidatesFor(searching, pattern, within);
-  const named: Compared[] = [];
-  for (const comment of preferred) {
-    const own = candidates.filter(({ passage }) => commentOf(passage) === comment);
-    named.push(...(await compareAll(searching, text, own)).compared);
   }
   const { compared, isCut } = await compareAll(searching, text, candidates);
   const holders = await searching.index.comments([...named, ...compared].map(({ comment }) => comment));

@@ -12,7 +12,7 @@ import { readDocketFile } from '../../workspace/formats/docket-file.ts';
 import { isWithin } from '../../workspace/paths/is-within.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
 import { docketFoldersIn } from '../../workspace/paths/listing.ts';
-import { EXPORT_FORMATS, type ExportFormat, formatNamed } from './format-list.ts';
+import { EXPORT_FORMATS, fileKindOf, REPORT_FORMATS } from './format-list.ts';
 
 const SETTINGS_FILE = /^(pipeline\.config\.\w+|pipeline\.lock|\.env)$/i;
 const DATABASE_FILE = /\.(sqlite3?|db|duckdb)(-wal|-shm|-journal)?$/i;
@@ -54,8 +54,8 @@ async function objectionTo(context: Context, path: string, extension: string): P
 }
 
 /** Returns the real path to write. A relative `out` is resolved against the workspace. */
-export async function destinationOf(context: Context, format: ExportFormat, out: string): Promise<string> {
-  const { extension } = formatNamed(format);
+export async function destinationOf(context: Context, format: string, out: string): Promise<string> {
+  const { extension } = fileKindOf(format);
   const path = realPathOf(resolve(context.layout.root, out));
   const refusal = (
     why: string,
@@ -69,11 +69,11 @@ export async function destinationOf(context: Context, format: ExportFormat, out:
   const objection = await objectionTo(context, path, extension);
   if (objection) throw refusal(objection);
 
-  const named = EXPORT_FORMATS.find(
-    (other) => `.${formatNamed(other).extension}` === extname(out).toLowerCase(),
+  const named = [...EXPORT_FORMATS, ...REPORT_FORMATS].find(
+    (other) => `.${fileKindOf(other).extension}` === extname(out).toLowerCase(),
   );
   // A spreadsheet program trusts the extension, and would call the file corrupt.
-  if (named && named !== format && [named, format].some((name) => formatNamed(name).isBinary)) {
+  if (named && named !== format && [named, format].some((name) => fileKindOf(name).isBinary)) {
     throw refusal(`is not a name for ${format}`, `End it in .${extension}, or run: pipeline export ${named}`);
   }
   return path;

@@ -2,14 +2,18 @@
 
 import { suggestion } from '../../../graph/nearest.ts';
 import { usageError } from '../../errors.ts';
+import type { ReportWriter } from '../report/model.ts';
 import type { FormatWriter } from './table/format.ts';
 
-interface Format {
+interface FileKind {
   readonly extension: string;
   readonly contentType: string;
   readonly isBinary?: true;
   /** People edit the file, and `tag --from` reads it back. */
   readonly isSpreadsheet?: true;
+}
+
+interface Format extends FileKind {
   /** The format cannot hold two entries for one comment. */
   readonly isByComment?: true;
   readonly load: () => Promise<{ readonly write: FormatWriter }>;
@@ -48,11 +52,44 @@ const FORMATS = {
   index: { ...CSV, isByComment: true, load: () => import('./formats/comments-index.ts') },
 } satisfies Record<string, Format>;
 
+interface Report extends FileKind {
+  readonly load: () => Promise<{ readonly write: ReportWriter }>;
+}
+
+/** A report is a document, and has no rows. */
+const REPORTS = {
+  docx: {
+    extension: 'docx',
+    contentType: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
+    isBinary: true,
+    load: () => import('../report/docx/write.ts'),
+  },
+  html: {
+    extension: 'html',
+    contentType: 'text/html; charset=utf-8',
+    load: () => import('../report/html/write.ts'),
+  },
+} satisfies Record<string, Report>;
+
+export type ReportFormat = keyof typeof REPORTS;
+
+export const REPORT_FORMATS = Object.keys(REPORTS) as ReportFormat[];
+
+export const isReportFormat = (name: string): name is ReportFormat => Object.hasOwn(REPORTS, name);
+
+export const reportNamed = (name: ReportFormat): Report => REPORTS[name];
+
 export type ExportFormat = keyof typeof FORMATS;
 
 export const EXPORT_FORMATS = Object.keys(FORMATS) as ExportFormat[];
 
 export function formatNamed(name: string): Format {
   if (Object.hasOwn(FORMATS, name)) return FORMATS[name as ExportFormat];
-  throw usageError(`There is no export format ${JSON.stringify(name)}.`, suggestion(name, EXPORT_FORMATS));
+  throw usageError(
+    `There is no export format ${JSON.stringify(name)}.`,
+    suggestion(name, [...EXPORT_FORMATS, ...REPORT_FORMATS]),
+  );
 }
+
+export const fileKindOf = (name: string): FileKind =>
+  isReportFormat(name) ? REPORTS[name] : formatNamed(name);

@@ -23,6 +23,10 @@ export interface Written {
   readonly comments: number;
   /** With `by: 'hit'`: the number of rows. */
   readonly hits?: number;
+  /** For a report: the passages that it quotes or cites. */
+  readonly quotes?: number;
+  /** With `matrix`: the number of rows. */
+  readonly organizations?: number;
   /** Cells of a CSV or XLSX file that were too long, and end in a mark that says so. */
   readonly cut: number;
   /** Comments that changed after their last build. Their rows lack the attachments' text. */
@@ -39,7 +43,9 @@ const PIECE_CHARACTERS = 2 ** 16;
 // Comments are read synchronously, so the export yields this often to let a server answer other requests.
 const COMMENTS_PER_TURN = 50;
 
-async function* inPieces(chunks: AsyncIterable<string | Uint8Array>): AsyncGenerator<string | Uint8Array> {
+export async function* inPieces(
+  chunks: AsyncIterable<string | Uint8Array>,
+): AsyncGenerator<string | Uint8Array> {
   let piece = '';
   for await (const chunk of chunks) {
     if (typeof chunk !== 'string') yield chunk;

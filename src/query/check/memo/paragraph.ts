@@ -15,3 +15,6 @@ export const NOTE_MARK = /\[\^([^\s\][]+)\]/g;
 export const leadsIntoBlock = (previous: MemoParagraph | undefined): boolean =>
   previous !== undefined &&
   (previous.isBlock || previous.text.replaceAll(NOTE_MARK, '').trimEnd().endsWith(':'));
+
+/** The Word style that a report gives to the quote marks in a name or a title, where they quote nobody. */
+export const NAME_MARK_STYLE = 'NameMark';

@@ -1,7 +1,7 @@
 // Reads the paragraphs of a memo in Word, with tracked changes accepted. A block quote is known by its style or indent.
 
 import mammoth from 'mammoth';
-import { leadsIntoBlock, type MemoParagraph } from './paragraph.ts';
+import { leadsIntoBlock, type MemoParagraph, NAME_MARK_STYLE } from './paragraph.ts';
 
 /** The parts of mammoth's document model that are read here. The package does not declare them. */
 interface WordElement {
@@ -27,7 +27,9 @@ const labelOf = ({ noteType, noteId }: WordElement): string => `${noteType}-${no
 function textOf(element: WordElement): string {
   if (element.type === 'noteReference') return `[^${labelOf(element)}]`;
   if (element.type === 'tab' || element.type === 'break') return ' ';
-  return element.value ?? element.children?.map(textOf).join('') ?? '';
+  const text = element.value ?? element.children?.map(textOf).join('') ?? '';
+  // What a person types beside such a mark takes on its style, and must still be checked.
+  return element.styleId === NAME_MARK_STYLE && text.length === 1 ? '' : text;
 }
 
 const allOf = (type: string, elements: readonly WordElement[] = []): WordElement[] =>

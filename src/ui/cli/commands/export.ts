@@ -2,7 +2,7 @@
 
 import type { ExportFormat, ExportOptions, ExportResult } from '../../../actions/export.ts';
 import { counted, grouped } from '../../../figures.ts';
-import { EXPORT_FORMATS, formatNamed } from '../../../query/export/format-list.ts';
+import { EXPORT_FORMATS, fileKindOf, isReportFormat } from '../../../query/export/format-list.ts';
 import { MOST_SHEET_ROWS } from '../../../query/export/table/cells.ts';
 import { describeLeftOut } from '../wording/groups.ts';
 import { describeUnsearched } from '../wording/search.ts';
@@ -37,9 +37,16 @@ function warningsOf({
   ].filter((warning) => warning !== false);
 }
 
+function contentsOf({ comments, hits, quotes, organizations }: ExportResult): string {
+  if (organizations !== undefined) return counted(organizations, 'organization');
+  if (quotes !== undefined)
+    return `a report on ${counted(comments, 'comment')}, with ${counted(quotes, 'quote')},`;
+  return `${hits === undefined ? '' : `${counted(hits, 'hit')} in `}${counted(comments, 'comment')}`;
+}
+
 export const exportCommand: CommandSpec<Omit<ExportOptions, 'out'> & { out?: string }> = {
-  usage: 'export <format>',
-  summary: `Export comments to a spreadsheet or other file. Each comment is one row. The format is ${EXPORT_FORMATS.slice(0, -1).join(', ')} or ${EXPORT_FORMATS.at(-1)}.`,
+  usage: 'export <format> [target...]',
+  summary: `Export comments to a spreadsheet, or write a report. Each comment is one row of ${EXPORT_FORMATS.slice(0, -1).join(', ')} or ${EXPORT_FORMATS.at(-1)}. docx and html are a report by topic, which targets can narrow.`,
   options: [
     flag('--out <file>', 'the file to write (default: standard output; for index, data/comments/_index.csv)'),
     flag('--query <query>', 'only comments that match, each with a file, a page and a snippet'),
@@ -48,16 +55,18 @@ export const exportCommand: CommandSpec<Omit<ExportOptions, 'out'> & { out?: str
     ...quoteFlags(),
     ...filterFlags(),
     flag('--distinct', 'only one comment from each form-letter group'),
+    flag('--matrix', 'a table of organizations by topics, with their positions'),
   ],
   examples: [
     ['export xlsx --out comments.xlsx', 'every comment, for a colleague to read and tag'],
     [`export csv --query '"prior authorization"' --out hits.csv`, 'those that match, cited to the page'],
     ['export xlsx --query rural --by hit --cite bluebook --out quotes.xlsx', 'a quote on each row'],
     ['export csl-json --tag key-letter --out letters.json', 'citations for Zotero'],
+    ['export docx --cite bluebook --out response.docx', 'a draft response to comments'],
   ],
   async run({ args, flags, workspace, terminal, wantsJson, interruption }) {
     const format = args[0]!.toLowerCase() as ExportFormat;
-    const { isBinary } = formatNamed(format);
+    const { isBinary } = fileKindOf(format);
     const named = flags.out === STANDARD_OUTPUT ? undefined : flags.out;
     const wantsStream = flags.out === STANDARD_OUTPUT || (named === undefined && format !== 'index');
     const stream = wantsStream && !isBinary && !wantsJson ? terminal.results() : undefined;
@@ -66,14 +75,20 @@ export const exportCommand: CommandSpec<Omit<ExportOptions, 'out'> & { out?: str
         await workspace()
       ).export(format, {
         ...flags,
+        targets: args.slice(1),
         out: stream ?? named,
         signal: interruption(),
-        onProgress: (done) => terminal.progress({ label: 'export', unit: 'comments', done, total: 0 }),
+        onProgress: (done) =>
+          terminal.progress({
+            label: 'export',
+            unit: isReportFormat(format) ? 'quotes' : 'comments',
+            done,
+            total: 0,
+          }),
       });
       for (const warning of queryWarnings(flags)) terminal.notice(warning);
       for (const warning of warningsOf(result)) terminal.notice(warning);
-      const hits = result.hits === undefined ? '' : `${counted(result.hits, 'hit')} in `;
-      const summary = `Wrote ${hits}${counted(result.comments, 'comment')} to ${result.path}`;
+      const summary = `Wrote ${contentsOf(result)} to ${result.path}`;
       return { value: result, lines: () => (result.path === null ? [] : [summary]), isSummary: true };
     } catch (error) {
       // A reader such as `head` has seen enough.

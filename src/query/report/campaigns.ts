@@ -1,0 +1,55 @@
+// Finds the form letters among a report's comments.
+
+import { judged } from '../../stores/groups/duplicates.ts';
+import { plainCommentOf } from '../excerpts/stores.ts';
+import type { CodedComment, CodedScope } from '../topic-counts/coded-scope.ts';
+import { tallyOf } from '../topic-counts/tally.ts';
+
+const OPENING_WORDS = 25;
+
+/** A form letter, with those of its copies that the report covers. */
+export interface Campaign {
+  readonly id: string;
+  readonly comments: readonly CodedComment[];
+  readonly submissions: number;
+  readonly opening: string;
+}
+
+/** Returns the largest first. One filer's repeated comment is no form letter, and is left out. */
+export async function campaignsIn({
+  searching,
+  comments: all,
+  adder,
+  find,
+}: CodedScope): Promise<Campaign[]> {
+  const { layout, index, groups } = searching;
+  const members = new Map<number, CodedComment[]>();
+  for (const comment of all) {
+    if (comment.groupRowId === null) continue;
+    if (!members.has(comment.groupRowId)) members.set(comment.groupRowId, []);
+    members.get(comment.groupRowId)!.push(comment);
+  }
+  const campaigns: Campaign[] = [];
+  for (const comments of members.values()) {
+    const group = groups.groupOf(comments[0]!.docket, comments[0]!.comment);
+    if (!group || judged(layout, groups, group).duplicate) continue;
+    const shown = find(group.docket, group.representative) ?? comments[0]!;
+    const {
+      text = '',
+      files = [],
+      paragraphs = [],
+    } = (await plainCommentOf(index, shown.docket, shown.comment)) ?? {};
+    // Beside a file, a few typed words only say that it is attached.
+    const inFile = files.length > 0 ? paragraphs.find(({ file }) => file !== null)?.start : undefined;
+    const words = text
+      .slice(inFile !== undefined && inFile < 100 ? inFile : 0)
+      .split(/\s+/, OPENING_WORDS + 1);
+    const opening =
+      words
+        .slice(0, OPENING_WORDS)
+        .join(' ')
+        .slice(0, 20 * OPENING_WORDS) + (words.length > OPENING_WORDS ? ' …' : '');
+    campaigns.push({ id: group.id, comments, submissions: tallyOf(comments, adder).submissions, opening });
+  }
+  return campaigns.sort((a, b) => b.submissions - a.submissions || a.id.localeCompare(b.id, 'en'));
+}
