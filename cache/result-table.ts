@@ -43,10 +43,19 @@ export class ResultTable {
     return same?.id ?? database.run(insert, packed(key), digest, run, value).lastInsertRowid;
   }
 
-  take(key: string, user: BranchRef, thisRunOnly: boolean): string | undefined {
+  #latest(key: string): ResultRow | undefined {
     const sql =
       'SELECT id, run, digest, value FROM results WHERE key = ? ORDER BY run = ? DESC, run DESC, id DESC LIMIT 1';
-    const row = this.database.get<ResultRow>(sql, packed(key), this.#run);
+    return this.database.get<ResultRow>(sql, packed(key), this.#run);
+  }
+
+  peek(key: string): string | undefined {
+    const row = this.#latest(key);
+    return row && this.database.checked(row.value, row.digest);
+  }
+
+  take(key: string, user: BranchRef, thisRunOnly: boolean): string | undefined {
+    const row = this.#latest(key);
     if (!row || (thisRunOnly && row.run !== this.#run)) return undefined;
     this.#use(row.id, user);
     return this.database.checked(row.value, row.digest);

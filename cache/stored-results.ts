@@ -60,6 +60,11 @@ export class StoredResults implements Results {
     return takeOwn() ?? (this.#adopt(key, cost) ? takeOwn() : undefined);
   }
 
+  /** Returns a stored value, and records no use of it. */
+  peek(key: string): string | undefined {
+    return this.#tables().reduce<string | undefined>((found, table) => found ?? table.peek(key), undefined);
+  }
+
   /** Moves a result that was stored before its rule had this cost. Returns whether there was such a result. */
   #adopt(key: string, cost: Costly): boolean {
     const others = this.#tables().filter((table) => table !== this.#costly.get(cost));

@@ -38,6 +38,22 @@ export function inBatches<Item>(items: readonly Item[], batchSize: number): Item
   );
 }
 
+/** Returns the key under which each item's value is stored. */
+export function keysOfParts<Item>(engine: Engine, rule: Rule, parts: Parts<Item, unknown>): string[] {
+  const settings = engine.rules
+    .settings(rule)
+    .filter(([name]) => !SETTINGS_OUTSIDE_PARTS.includes(name))
+    .map(([name, leaf, digest]) => [
+      name,
+      leaf,
+      name === VERSION_SETTING ? String(rule.partsVersion ?? digest) : digest,
+    ]);
+  // A rule may ask for two kinds of part with the same keys. If its code is tracked, `compute` tells them apart.
+  const code = rule.code === undefined ? '' : parts.compute.toString();
+  const prefix = JSON.stringify([rule.name, settings, code]);
+  return parts.items.map((item) => engine.runtime.secureHash(prefix + describeSetting(parts.key(item))));
+}
+
 /** The parts of one step. */
 export class StepParts {
   readonly keys = new Set<string>();
@@ -71,20 +87,7 @@ export class StepParts {
 
   async resolve<Item, Value>(parts: Parts<Item, Value>): Promise<Value[]> {
     const { engine, ref, rule, inFlight } = this.#owner;
-    const settings = engine.rules
-      .settings(rule)
-      .filter(([name]) => !SETTINGS_OUTSIDE_PARTS.includes(name))
-      .map(([name, leaf, digest]) => [
-        name,
-        leaf,
-        name === VERSION_SETTING ? String(rule.partsVersion ?? digest) : digest,
-      ]);
-    // A rule may ask for two kinds of part with the same keys. If its code is tracked, `compute` tells them apart.
-    const code = rule.code === undefined ? '' : parts.compute.toString();
-    const prefix = JSON.stringify([rule.name, settings, code]);
-    const keys = parts.items.map((item) =>
-      engine.runtime.secureHash(prefix + describeSetting(parts.key(item))),
-    );
+    const keys = keysOfParts(engine, rule, parts);
     const wanted = new Map(keys.map((key, index) => [key, parts.items[index]!]));
     const values = new Map<string, string>();
     for (const key of keys) this.keys.add(key);

@@ -27,6 +27,8 @@ export interface NodePlan {
   readonly mayWait: boolean;
   /** The node's summary now, counting only the steps that are up to date. */
   readonly summary: Summary;
+  /** Returns what a branch's rule would receive, or undefined if some of that has yet to be made. */
+  readonly inputsOf: (rule: string) => Inputs | undefined;
 }
 
 export function planNode(engine: Engine, found: FoundNode, policy: Policy): NodePlan {
@@ -39,6 +41,7 @@ export function planNode(engine: Engine, found: FoundNode, policy: Policy): Node
   const briefs = new Map<string, Json | undefined>();
   const steps: PlannedStep[] = [];
   const mayChange = new Set<string>();
+  const checked = new Map<string, readonly [Step, Staleness]>();
   const nullDigest = runtime.hash(encodeValue(null));
 
   /** The stand-ins that this plan has made, by digest. The log may not hold them yet. */
@@ -121,6 +124,7 @@ export function planNode(engine: Engine, found: FoundNode, policy: Policy): Node
     }
     if (stepsBefore(step).some((input) => mayWait.has(input))) mayWait.add(step);
     const staleness = checkStaleness(engine, found, step, (input) => digests.get(input)!, policy);
+    if (!step.leaf) checked.set(step.rule.name, [step, staleness]);
     digests.set(step, planStep(step, staleness));
     if (digests.get(step) !== staleness.last?.digest) mayChange.add(step.rule.name);
     if (staleness.key === staleness.last?.key)
@@ -131,5 +135,6 @@ export function planNode(engine: Engine, found: FoundNode, policy: Policy): Node
     mayChange,
     mayWait: mayWait.size > 0,
     summary: node.summarize((rule, leaf) => briefs.get(`${rule}/${leaf}`)),
+    inputsOf: (rule) => (checked.has(rule) ? knownInputs(...checked.get(rule)!) : undefined),
   };
 }

@@ -13,7 +13,7 @@ import type { BranchRef } from './store.ts';
 
 /** The plan for a node whose record may be out of date. Nodes that are known to be up to date get no plan. */
 export type PlannedNode = { readonly ref: BranchRef; readonly logged: Summary | undefined } & (
-  | { readonly kind: 'present'; readonly steps: readonly PlannedStep[]; readonly summary: Summary }
+  | ({ readonly kind: 'present' } & Pick<NodePlan, 'steps' | 'summary' | 'inputsOf'>)
   | { readonly kind: 'gone' }
   | { readonly kind: 'breaks-seal' }
   | { readonly kind: 'unreadable'; readonly error: unknown }
@@ -71,7 +71,8 @@ async function planBranch(
   }
   const planned = planNode(engine, found, policy);
   effect.note(found, planned);
-  return { kind: 'present', ...known, steps: planned.steps, summary: planned.summary };
+  const { steps, summary, inputsOf } = planned;
+  return { kind: 'present', ...known, steps, summary, inputsOf };
 }
 
 function planRoot(engine: Engine, root: Node, { policy }: EnteredTree, effect: EffectOnRoot): PlannedNode {
@@ -83,7 +84,8 @@ function planRoot(engine: Engine, root: Node, { policy }: EnteredTree, effect: E
   const steps = planned.steps.map((step): PlannedStep =>
     effect.mayWait ? { ...step, certainty: 'may' } : step,
   );
-  return { kind: 'present', ref: root.ref, logged: last?.summary, steps, summary: planned.summary };
+  const { summary, inputsOf } = planned;
+  return { kind: 'present', ref: root.ref, logged: last?.summary, steps, summary, inputsOf };
 }
 
 async function* planTree(

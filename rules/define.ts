@@ -3,6 +3,7 @@
 import type { RuleOptions, SourceFile, StepContext } from '../graph/rule.ts';
 import type { Combined } from './combine.ts';
 import type { Extraction } from './extraction.ts';
+import type { ModelFindings } from './model/question.ts';
 import type { Attachment, CommentRecord, DocketRecord } from './record.ts';
 import type { DescribedTopic } from './suggest/cues.ts';
 import type { NoticeSource, TopicCues } from './suggest/suggester.ts';
@@ -25,6 +26,8 @@ export interface DocketValues {
 export interface CommentValues {
   record: CommentRecord;
   combine: Combined;
+  /** What the language model found, if one is configured. */
+  model: ModelFindings;
 }
 
 /** Inputs with one value for an attachment. If no file has been downloaded, only `attachment` exists. */

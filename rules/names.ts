@@ -3,4 +3,5 @@
 export const EXTRACT = 'extract';
 export const OCR = 'ocr';
 export const COMBINE = 'combine';
+export const MODEL = 'model';
 export const SUGGEST = 'suggest';

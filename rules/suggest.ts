@@ -2,19 +2,27 @@
 
 import { type Json, type StepContext, TransientError } from '../graph/rule.ts';
 import { type AnyRuleDefinition, defineRule, type DocketValues } from './define.ts';
-import { SUGGEST } from './names.ts';
+import { MODEL, SUGGEST } from './names.ts';
 import type { CommentSuggester } from './suggest/comment-suggester.ts';
 import { SUGGESTERS } from './suggest/suggester-list.ts';
 import { NO_SUGGESTIONS, type SuggestionRows } from './suggest/suggestion.ts';
 
-export function suggestRule(): AnyRuleDefinition {
+export function suggestRule({ hasModel = false } = {}): AnyRuleDefinition {
   // Dockets are built one after another, so only the latest docket's suggesters are kept.
   let latest: { readonly cues: Json; readonly suggester: Promise<CommentSuggester> } | undefined;
   return defineRule({
     name: SUGGEST,
     version: `1 (${SUGGESTERS.map(({ name, version }) => `${name} ${version}`).join(', ')})`,
     each: 'comment',
-    inputs: ['record', 'attachment', 'ocr', 'topicCues', 'noticeText', 'learnedFile'],
+    inputs: [
+      'record',
+      'attachment',
+      'ocr',
+      'topicCues',
+      'noticeText',
+      'learnedFile',
+      ...(hasModel ? ([MODEL] as const) : []),
+    ],
     ignoresSeals: true,
     async run(inputs, context): Promise<SuggestionRows> {
       if (inputs.record.withdrawn) return NO_SUGGESTIONS;

@@ -3,6 +3,7 @@
 import { type Extraction, readingsOf } from '../extraction.ts';
 import { indexRows } from '../index.ts';
 import { wordsOf } from '../language/words.ts';
+import type { ModelFindings } from '../model/question.ts';
 import { type NoticeWords, wordsOfNotices } from '../notice/words.ts';
 import type { Attachment, CommentRecord } from '../record.ts';
 import { anchorAt } from '../topics/anchor.ts';
@@ -19,6 +20,7 @@ interface CommentInputs {
   readonly record: CommentRecord;
   readonly attachment: readonly Attachment[];
   readonly ocr: readonly (Extraction | undefined)[];
+  readonly model?: ModelFindings;
 }
 
 type Found = readonly (readonly [by: SuggestedBy, findings: readonly Finding[]])[];
@@ -66,7 +68,7 @@ export class CommentSuggester {
   }
 
   rowsOf(inputs: CommentInputs): SuggestionRows {
-    if (inputs.attachment.length > 0) return this.#find(inputs);
+    if (inputs.attachment.length > 0 || inputs.model?.findings.length) return this.#find(inputs);
     const { text } = inputs.record;
     let rows = this.#remembered.get(text);
     if (rows) return rows;
@@ -78,11 +80,14 @@ export class CommentSuggester {
     return rows;
   }
 
-  #find({ record, attachment, ocr }: CommentInputs): SuggestionRows {
+  #find({ record, attachment, ocr, model }: CommentInputs): SuggestionRows {
     const text = suggestedTextOf(commentTextOf(indexRows(record, readingsOf(attachment, ocr))));
     return rowsOf(
       text.comment,
-      this.#suggesters.map(([by, suggest]) => [by, suggest(text)]),
+      [
+        ...this.#suggesters.map(([by, suggest]) => [by, suggest(text)] as const),
+        ['model', model?.findings ?? []],
+      ],
       this.#notice,
     );
   }

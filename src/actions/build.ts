@@ -3,8 +3,10 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { type BuildOutcome, build as runStaleSteps } from '../../graph/build.ts';
-import type { Request } from '../../graph/request.ts';
+import type { BuildRequest, Request } from '../../graph/request.ts';
+import { MODEL } from '../../rules/names.ts';
 import { PdfiumProbe } from '../../rules/readers/pdfium-probe.ts';
+import type { ModelPass } from '../build/model/model-pass.ts';
 import {
   type BuildEvent,
   BuildReport,
@@ -59,6 +61,7 @@ interface Run {
   readonly jobs: number;
   readonly distribution: Distribution | undefined;
   readonly pdfium: PdfiumProbe;
+  readonly model: ModelPass | undefined;
 }
 
 /** `review` is absent when the build did not see the whole docket, and so can say nothing of its seal. */
@@ -91,7 +94,7 @@ async function dropOutdatedRows({ context, session }: Run): Promise<boolean> {
 }
 
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
-  const { context, session, report, signal, jobs, distribution, pdfium } = run;
+  const { context, session, report, signal, jobs, distribution, pdfium, model } = run;
   const { layout } = context;
   const lock = await Lockfile.read(layout);
   lock.awaitAbsent(session.log.trees());
@@ -103,19 +106,21 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   await syncNotices(layout, session, pulled.selection);
   const request = engineRequestOf(options, pulled.selection, session.collections);
   const toAudit = new Set<string>();
-  const derive = (work: Request): Promise<BuildOutcome> =>
+  const runSteps = (work: Request & Pick<BuildRequest, 'postpones'>): Promise<BuildOutcome> =>
     (distribution?.build ?? runStaleSteps)(session, {
       ...work,
       leave: options.leave && (({ tree, branch }) => isDocketTree(tree) && options.leave!(tree, branch)),
       jobs,
       signal,
       report(event) {
-        report.noteEngineEvent(event);
+        if (!model?.takes(event)) report.noteEngineEvent(event);
         if (event.kind === 'changed' && askForAuditIfDeleted(layout, event.ref)) toAudit.add(event.ref.tree);
         const leftBehind = event.kind === 'scrubbing' && noticeOfRowsLeftBehind(context);
         if (leftBehind) report.notice(leftBehind);
       },
     });
+  const derive = (work: Request): Promise<BuildOutcome> =>
+    runSteps(model ? { ...work, skip: [...(work.skip ?? []), MODEL] } : work);
   const wantsPdfium = context.config.extract.pdf === 'pdfium';
   const readAgain = wantsPdfium ? await requestToReadAgain(session, request, pdfium, signal) : undefined;
   const first = readAgain && (await derive(readAgain));
@@ -127,11 +132,12 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   if (warning) report.notice(warning);
   if (!signal.aborted) await stopHidingOnceBuilt(layout, session);
   if (!signal.aborted) await eraseWithdrawnFromSharedStore(context, session, report);
+  const asked = signal.aborted ? undefined : await model?.run(session, request, signal, runSteps);
   if (!signal.aborted) for (const store of session.stores.values()) await store.finish?.();
   const lostExcerpts = !signal.aborted && (await updateExcerpts(context, session));
   if (lostExcerpts) report.notice(lostExcerpts);
 
-  const sawAll = !signal.aborted && !first?.cutShort && !cutShort && !pulled.cutShort;
+  const sawAll = !signal.aborted && !first?.cutShort && !cutShort && !asked?.cutShort && !pulled.cutShort;
   const heardFromApi =
     !options.force && !options.only && pulled.requests.api > 0 && pulled.faults.length === 0;
   const dockets: BuiltDocket[] = [];
@@ -164,7 +170,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
     0,
   );
   const { rules, failures } = report;
-  const complete = sawAll && !signal.aborted && failures.length === 0;
+  const complete = sawAll && !signal.aborted && failures.length === 0 && !model?.report.waiting;
   return {
     complete,
     interrupted: signal.aborted,
@@ -174,6 +180,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
     gaps,
     ...(unread > 0 && { unread }),
     failures,
+    ...(model && { model: model.report }),
     ...(distribution && { jobsDoneByWorkers: distribution.jobsDoneByWorkers }),
     ...(collections.length > 0 && { collections }),
   };
@@ -193,13 +200,23 @@ export async function build(context: Context, options: BuildOptions = {}): Promi
     workers: distribution?.embedWorkers,
   });
   const pdfium = new PdfiumProbe(context.config.extract);
-  const rules = ruleSetIn(context, jobs, { embedder, pdfium });
+  const model =
+    context.config.model &&
+    new (await import('../build/model/model-pass.ts')).ModelPass(
+      context,
+      context.config.model,
+      options.onEvent,
+    );
+  const rules = ruleSetIn(context, jobs, { embedder, pdfium, modelClient: model?.client });
   checkPlanOptions(options, rules);
   const report = new BuildReport(rules.names, options.onEvent);
   return exclusively(context.layout, 'build', options, () =>
     writing(context, rules, { jobs, warn: (message) => report.notice(message) }, (session) => {
       context.rememberConfig();
-      return pullAndDerive({ context, session, report, signal, jobs, distribution, pdfium }, options);
+      return pullAndDerive({ context, session, report, signal, jobs, distribution, pdfium, model }, options);
     }),
-  ).finally(() => embedder?.close());
+  ).finally(() => {
+    embedder?.close();
+    model?.close();
+  });
 }

@@ -7,6 +7,7 @@ import { checkCount } from '../option-checks.ts';
 import type { Context } from '../workspace/context.ts';
 import { type CheckResult, runCheck } from './doctor/check.ts';
 import { databaseChecks } from './doctor/databases.ts';
+import { languageModelChecks } from './doctor/language-model.ts';
 import { modelChecks, withSpareHosts } from './doctor/models.ts';
 import { readerChecks } from './doctor/readers.ts';
 import { withoutSecrets } from './doctor/secrets.ts';
@@ -53,6 +54,7 @@ export async function doctor(context: Context, options: DoctorOptions = {}): Pro
       ...sourceChecks(context),
       ...readerChecks(context.config, pool),
       ...modelChecks(context),
+      ...languageModelChecks(context),
       ...databaseChecks(context),
     ];
     const results = await Promise.all(checks.map((check) => runCheck(check, { offline, seconds, signal })));

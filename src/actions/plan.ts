@@ -5,6 +5,7 @@ import type { Request } from '../../graph/request.ts';
 import { OCR } from '../../rules/names.ts';
 import { PdfiumProbe } from '../../rules/readers/pdfium-probe.ts';
 import { brokenSealAt, type Failure, failureOf, nodeName } from '../build/reports/failures.ts';
+import type { ModelForecast } from '../build/reports/model-report.ts';
 import { noticeOfOutdatedOcr } from '../build/reports/outdated-ocr.ts';
 import { requestToReadAgain } from '../build/session/fallback-text.ts';
 import { ruleSetIn } from '../build/session/rule-list.ts';
@@ -32,6 +33,8 @@ export interface Plan {
   readonly failures?: readonly Failure[];
   /** What to know before building, such as costly work that an upgrade repeats. */
   readonly notices?: readonly string[];
+  /** What the build would send to the language model, if one is configured. */
+  readonly model?: ModelForecast;
 }
 
 const nameOf = ({ node, file, rule }: PlanStep): string => JSON.stringify([node, file, rule]);
@@ -86,15 +89,23 @@ export async function plan(context: Context, options: PlanOptions = {}): Promise
     const readAgain = await stepsToReadAgain(context, session, request);
     const listed = new Set(readAgain.length > 0 ? steps.map(nameOf) : []);
     for (const step of readAgain) if (!listed.has(nameOf(step))) steps.push(step);
+    const { model } = context.config;
+    const asking =
+      model &&
+      (await (
+        await import('../build/model/forecast.ts')
+      ).forecastForDryRun(context, session, model, request));
     const notices = [
       ...(outline?.warnings ?? []),
       ...(outdatedPages > 0 ? [noticeOfOutdatedOcr(outdatedPages)] : []),
+      ...(asking?.notices ?? []),
     ];
     return {
       steps,
       ...(removed.length > 0 && { removed }),
       ...(failures.length > 0 && { failures }),
       ...(notices.length > 0 && { notices }),
+      ...(asking && { model: asking.model }),
     };
   });
 }

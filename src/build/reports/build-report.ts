@@ -7,6 +7,7 @@ import type { CommentChange, PullEvent, RequestCounts } from '../../sources/cont
 import { isDocketTree } from '../../workspace/paths/trees.ts';
 import type { BuiltCollection } from './collection-status.ts';
 import { brokenSealAt, type Failure, failureOf } from './failures.ts';
+import type { ModelReport } from './model-report.ts';
 import { noticeOfOutdatedOcr } from './outdated-ocr.ts';
 
 // A rule that throws on every comment must not fill memory or the screen. `rules` has the full counts.
@@ -54,6 +55,8 @@ export interface BuildResult {
   readonly collections?: readonly BuiltCollection[];
   /** The first hundred failures. Running the build again tries each of them again. */
   readonly failures: readonly Failure[];
+  /** What was sent to the language model, if one is configured. */
+  readonly model?: ModelReport;
   /** Set only with `distribute`. A job is one file, one scanned page or one request to embed. */
   readonly jobsDoneByWorkers?: number;
 }

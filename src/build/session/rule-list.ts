@@ -7,6 +7,8 @@ import type { Level, Outputs, Rule } from '../../../graph/rule.ts';
 import { combineRule } from '../../../rules/combine.ts';
 import type { AnyRuleDefinition, NodeKind } from '../../../rules/define.ts';
 import { extractRule } from '../../../rules/extract.ts';
+import { modelRule } from '../../../rules/model.ts';
+import type { ModelClient } from '../../../rules/model/question.ts';
 import { ocrRule } from '../../../rules/ocr.ts';
 import type { PdfiumProbe } from '../../../rules/readers/pdfium-probe.ts';
 import { configError } from '../../errors.ts';
@@ -19,12 +21,14 @@ import { SOURCE_LEVELS } from '../forest/forest.ts';
 
 interface Services extends RuleServices {
   readonly pdfium?: PdfiumProbe;
+  readonly modelClient?: ModelClient;
 }
 
 const builtInRules = (settings: Settings, services: Services): AnyRuleDefinition[] => [
   extractRule(settings.extract, services.pdfium),
   ocrRule({ ...settings.extract, ...settings.ocr }, services.pdfium),
   combineRule,
+  ...(settings.model && services.hasOutline ? [modelRule(settings.model, services.modelClient)] : []),
   ...STORES.flatMap((kind) => {
     const rule = kind.rule(settings, services);
     return rule ? { ...rule, store: kind.name } : [];

@@ -1,7 +1,8 @@
 // The embedder of one build. It contacts no host until it is given a text.
 
-import type { Embedder } from '../../../rules/embed.ts';
+import type { Embedded, Embedder } from '../../../rules/embed.ts';
 import type { Context } from '../../workspace/context.ts';
+import type { EmbedHost } from './host.ts';
 import { type KnownModel, readKnownModel, saveKnownModel } from './known-model.ts';
 import { ModelCheck } from './model-check.ts';
 import { HostPool } from './pool.ts';
@@ -40,13 +41,24 @@ export function embedderFor(
       notice(`The hosts have a new build of ${name}, so everything is being embedded again.`);
   };
   const check = new ModelCheck(hosts.length, known, learn);
-  const pool = new HostPool(hosts, { batchSize, check, notice });
+  const pool = new HostPool<EmbedHost, string, Embedded>(hosts, {
+    batchSize,
+    words: { activity: 'Embedding', noHost: 'nothing can embed', texts: 'chunks' },
+    notice,
+    check: (due, signal) => check.checkHosts(due, signal),
+    async send(host, texts, signal) {
+      const digest = check.digest!;
+      const answer = await host.embed(texts, signal, digest);
+      if (answer.kind !== 'vectors') return answer;
+      return check.accept(answer) ?? answer.vectors.map((vector) => ({ digest, vector }));
+    },
+  });
   const slots = hosts.reduce((sum, host) => sum + host.slots, workers ? SLOTS_RESERVED_FOR_WORKERS : 0);
   return {
     // This is twice what can be in flight, so that a full batch is waiting when a host comes free.
     concurrency: Math.min(2 * batchSize * slots, MOST_TEXTS_WAITING),
     isCurrent: (digest) => digest === (check.digest ?? digest),
-    embed: (text) => pool.embed(text),
+    embed: (text) => pool.submit(text),
     close: () => pool.close(),
   };
 }

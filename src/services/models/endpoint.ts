@@ -1,4 +1,4 @@
-// Sends JSON to one embedding server, and sorts its failures by whether the server or a text caused them.
+// Sends JSON to one model server, and sorts its failures by whether the server or a text caused them.
 
 import { unescape } from 'node:querystring';
 import { promisify } from 'node:util';
@@ -36,20 +36,20 @@ export interface Answer {
 }
 
 /** Accepts `gpu1`, `gpu1:11434` or a whole URL. The error never quotes the address, since it may hold a password. */
-export function addressOf(host: string, defaultPort = ''): URL {
+export function addressOf(host: string, defaultPort = '', what = 'An embedding host'): URL {
   const isBare = !host.includes('://');
   const text = isBare ? `http://${host.trim()}` : host.trim();
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || spillsPassword(text))
     throw configError(
-      'An embedding host is not a usable address.',
+      `${what} is not a usable address.`,
       'Give one like http://127.0.0.1:11434, with any / ? # or @ in a password percent-encoded.',
     );
   if (isBare && !/:\d+(\/|$)/.test(host.trim())) url.port = defaultPort;
   return url;
 }
 
-function parseObject(text: string): Answer['body'] | undefined {
+export function parseObject(text: string): Answer['body'] | undefined {
   try {
     const value: unknown = JSON.parse(text);
     return typeof value === 'object' && value !== null ? (value as Answer['body']) : undefined;
@@ -71,14 +71,22 @@ async function textOf({ headers, body }: Reply): Promise<string> {
   return (await promisify(gunzip)(bytes, { maxOutputLength: MOST_REPLY_BYTES })).toString();
 }
 
+/** An API key, if there is one, and the environment variable that gives it. */
+export interface ApiKey {
+  readonly variable: string;
+  readonly key: string | undefined;
+}
+
 export class Endpoint {
   readonly origin: string;
   readonly #search: string;
   readonly #headers: Readonly<Record<string, string>>;
   readonly #secrets: string[];
+  readonly #keyVariable: string;
 
   /** A login in the URL takes the place of the key. */
-  constructor(url: URL, key: string | undefined) {
+  constructor(url: URL, { variable, key }: ApiKey) {
+    this.#keyVariable = variable;
     this.origin = url.origin;
     this.#search = url.search;
     const login = basicAuthorization(url);
@@ -130,7 +138,7 @@ export class Endpoint {
   #failureIn({ status, headers }: Reply, text: string): HostFailure {
     // A server that refuses a key may quote a part of it.
     if (status === 401 || status === 403)
-      return down(`answered HTTP ${status}, so check PIPELINE_EMBED_API_KEY`);
+      return down(`answered HTTP ${status}, so check ${this.#keyVariable}`);
     const redacted = this.#secrets.reduce(
       (rest, secret) => rest.replaceAll(secret, '***'),
       errorMessageIn(text),

@@ -1,6 +1,6 @@
 // Tracks whether a host may be given work, and when a host that has failed is tried again.
 
-import type { EmbedHost, HostFailure } from './host.ts';
+import type { Host, HostFailure } from './host.ts';
 
 const BACKOFFS_MS = [250, 1000, 4000, 15_000, 30_000];
 /** No text waits for a host that asks for a longer pause than this. */
@@ -11,8 +11,8 @@ const MOST_REFUSALS_IN_A_ROW = 24;
 // How many failures in a row are tolerated when no other host is left. A host that has worked may be restarting.
 const MOST_FAILURES = { neverWorked: 2, hasWorked: 4, busy: 8 };
 
-export class HostHealth {
-  readonly host: EmbedHost;
+export class HostHealth<H extends Host = Host> {
+  readonly host: H;
   state: 'backing-off' | 'checking' | 'up' = 'backing-off';
   inFlight = 0;
   retryAtMs = 0;
@@ -22,7 +22,7 @@ export class HostHealth {
   #refusals = 0;
   #hasWorked = false;
 
-  constructor(host: EmbedHost) {
+  constructor(host: H) {
     this.host = host;
   }
 

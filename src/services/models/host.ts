@@ -1,4 +1,4 @@
-// Something that turns texts into vectors: a server, a function in the config, or the workers.
+// Something that runs a model: a server, a function in the config, or the workers.
 
 import { encodeVector } from '../../../rules/embed/vector-bytes.ts';
 import { MOST_DIMENSIONS } from '../../workspace/config/embed.ts';
@@ -26,13 +26,16 @@ export interface Identity {
   readonly digest: string;
 }
 
-/** Failures are values: neither method rejects. */
-export interface EmbedHost {
+/** Failures are values: no method of a host rejects. */
+export interface Host {
   /** The host's name for messages. It holds no secret. */
   readonly label: string;
   /** How many requests the host may have in flight. */
   readonly slots: number;
   identify(signal: AbortSignal): Promise<Identity | HostFailure>;
+}
+
+export interface EmbedHost extends Host {
   embed(texts: readonly string[], signal: AbortSignal, digest?: string): Promise<Vectors | HostFailure>;
 }
 

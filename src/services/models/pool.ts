@@ -1,30 +1,31 @@
 // Gathers texts into batches, and gives each batch to whichever host is free.
-// Non-goals: knowing what a text is part of, and keeping any vector.
+// Non-goals: knowing what a text is part of, knowing what a host does with it, and keeping any answer.
 
 import { setMaxListeners } from 'node:events';
 import { TransientError } from '../../../graph/rule.ts';
-import type { Embedded } from '../../../rules/embed.ts';
 import { HostHealth } from './host-health.ts';
-import type { EmbedHost, HostFailure } from './host.ts';
-import type { ModelCheck } from './model-check.ts';
+import type { Host, HostFailure } from './host.ts';
 
 /** If a host has gone down this many times while it had the same text, the text may be the cause. */
 const MOST_HOST_FAILURES = 6;
 
-interface PendingText {
-  readonly text: string;
-  readonly resolve: (answer: Embedded | 'too-long') => void;
+interface PendingText<Text, Value> {
+  readonly text: Text;
+  readonly resolve: (answer: Value | 'too-long') => void;
   readonly reject: (error: unknown) => void;
 }
 
-interface Batch {
-  readonly pending: readonly PendingText[];
+interface Batch<Text, Value> {
+  readonly pending: readonly PendingText<Text, Value>[];
   readonly hostFailures: number;
   /** The hosts that have refused this batch. It is filled only for a batch of one text. */
   readonly refusedBy: ReadonlyMap<HostHealth, HostFailure>;
 }
 
-const batchOf = (pending: readonly PendingText[], hostFailures = 0): Batch => ({
+const batchOf = <Text, Value>(
+  pending: readonly PendingText<Text, Value>[],
+  hostFailures = 0,
+): Batch<Text, Value> => ({
   pending,
   hostFailures,
   refusedBy: new Map(),
@@ -33,29 +34,35 @@ const batchOf = (pending: readonly PendingText[], hostFailures = 0): Batch => ({
 const describe = ({ host }: HostHealth, failure: HostFailure | undefined): string =>
   `${host.label} ${failure?.detail}`;
 
-export interface PoolOptions {
+/** What a pool's hosts do. */
+export interface PoolWork<H extends Host, Text, Value> {
   readonly batchSize: number;
-  readonly check: ModelCheck;
+  /** For messages, such as "Embedding", "nothing can embed" and "chunks". */
+  readonly words: { readonly activity: string; readonly noHost: string; readonly texts: string };
   readonly notice: (message: string) => void;
+  /** Returns, for each host, why it cannot be used, or undefined if it can. */
+  check(hosts: readonly H[], signal: AbortSignal): Promise<(HostFailure | undefined)[]>;
+  /** Returns a value for each text, in order. If this rejects, every text that is waiting is rejected too. */
+  send(host: H, texts: readonly Text[], signal: AbortSignal): Promise<Value[] | HostFailure>;
 }
 
-export class HostPool {
-  readonly #hosts: readonly HostHealth[];
-  readonly #options: PoolOptions;
+export class HostPool<H extends Host, Text, Value> {
+  readonly #hosts: readonly HostHealth<H>[];
+  readonly #work: PoolWork<H, Text, Value>;
   readonly #stop = new AbortController();
-  readonly #waiting: PendingText[] = [];
-  #retries: Batch[] = [];
+  readonly #waiting: PendingText<Text, Value>[] = [];
+  #retries: Batch<Text, Value>[] = [];
   #isDispatchDue = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(hosts: readonly EmbedHost[], options: PoolOptions) {
+  constructor(hosts: readonly H[], work: PoolWork<H, Text, Value>) {
     this.#hosts = hosts.map((host) => new HostHealth(host));
-    this.#options = options;
+    this.#work = work;
     setMaxListeners(0, this.#stop.signal);
   }
 
   /** Rejects with a TransientError. */
-  embed(text: string): Promise<Embedded | 'too-long'> {
+  submit(text: Text): Promise<Value | 'too-long'> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ text, resolve, reject });
       this.#dispatchSoon();
@@ -65,7 +72,7 @@ export class HostPool {
   close(): void {
     this.#stop.abort();
     clearTimeout(this.#timer);
-    this.#failAll(new TransientError('embedding was stopped'));
+    this.#failAll(new TransientError(`${this.#work.words.activity.toLowerCase()} was stopped`));
   }
 
   /** Waits for the next turn of the event loop, so that the steps that are running can all add their texts. */
@@ -98,7 +105,7 @@ export class HostPool {
 
     if (this.#hosts.every(({ isGivenUp }) => isGivenUp)) {
       const descriptions = this.#hosts.map((host) => describe(host, host.lastFailure));
-      return this.#failAll(new TransientError(`nothing can embed: ${descriptions.join('; ')}.`));
+      return this.#failAll(new TransientError(`${this.#work.words.noHost}: ${descriptions.join('; ')}.`));
     }
     const wakeMs = Math.min(
       ...this.#hosts.flatMap((host) => (host.state === 'backing-off' ? host.retryAtMs : [])),
@@ -106,16 +113,16 @@ export class HostPool {
     if (wakeMs < Infinity) this.#timer = setTimeout(() => this.#dispatch(), wakeMs - performance.now() + 1);
   }
 
-  #sendNextBatch(host: HostHealth, freeHosts: number): boolean {
+  #sendNextBatch(host: HostHealth<H>, freeHosts: number): boolean {
     const retry = this.#retries.findIndex(({ refusedBy }) => !refusedBy.has(host));
-    const share = Math.min(this.#options.batchSize, Math.ceil(this.#waiting.length / freeHosts));
+    const share = Math.min(this.#work.batchSize, Math.ceil(this.#waiting.length / freeHosts));
     const batch = retry >= 0 ? this.#retries.splice(retry, 1)[0]! : batchOf(this.#waiting.splice(0, share));
     if (batch.pending.length > 0) this.#watch(this.#send(host, batch), batch);
     return batch.pending.length > 0;
   }
 
   /** Hosts do not throw, but saving what was learned about the model may. */
-  #watch(work: Promise<void>, batch?: Batch): void {
+  #watch(work: Promise<void>, batch?: Batch<Text, Value>): void {
     void work
       .catch((error: unknown) => {
         for (const { reject } of batch?.pending ?? []) reject(error);
@@ -124,9 +131,9 @@ export class HostPool {
       .then(() => this.#dispatchSoon());
   }
 
-  async #check(hosts: readonly HostHealth[]): Promise<void> {
+  async #check(hosts: readonly HostHealth<H>[]): Promise<void> {
     for (const host of hosts) host.state = 'checking';
-    const failures = await this.#options.check.checkHosts(
+    const failures = await this.#work.check(
       hosts.map(({ host }) => host),
       this.#stop.signal,
     );
@@ -136,27 +143,19 @@ export class HostPool {
     }
   }
 
-  async #send(host: HostHealth, batch: Batch): Promise<void> {
-    const { check, notice } = this.#options;
-    const digest = check.digest!;
+  async #send(host: HostHealth<H>, batch: Batch<Text, Value>): Promise<void> {
+    const { words, notice } = this.#work;
+    const texts = batch.pending.map(({ text }) => text);
     host.inFlight++;
-    const answer = await host.host.embed(
-      batch.pending.map(({ text }) => text),
-      this.#stop.signal,
-      digest,
-    );
-    host.inFlight--;
-    if (answer.kind !== 'vectors') return this.#retry(host, batch, answer);
-    const failure = check.accept(answer);
-    if (failure) return this.#retry(host, batch, failure);
+    const answer = await this.#work.send(host.host, texts, this.#stop.signal).finally(() => host.inFlight--);
+    if (!Array.isArray(answer)) return this.#retry(host, batch, answer);
     if (host.state === 'up' && host.lastFailure?.kind === 'down')
-      notice(`Embedding uses ${host.host.label} again.`);
+      notice(`${words.activity} uses ${host.host.label} again.`);
     host.noteSuccess();
-    for (const [position, { resolve }] of batch.pending.entries())
-      resolve({ digest, vector: answer.vectors[position]! });
+    for (const [position, { resolve }] of batch.pending.entries()) resolve(answer[position]!);
   }
 
-  #retry(host: HostHealth, batch: Batch, failure: HostFailure): void {
+  #retry(host: HostHealth, batch: Batch<Text, Value>, failure: HostFailure): void {
     const { pending, refusedBy } = batch;
     const hostFailures = batch.hostFailures + Number(failure.kind === 'down');
     const isHostsFault = failure.kind === 'down' || failure.kind === 'busy';
@@ -169,8 +168,7 @@ export class HostPool {
       const kept = Math.min(hostFailures, 1);
       this.#retries.unshift(batchOf(pending.slice(0, middle), kept), batchOf(pending.slice(middle), kept));
     } else if (failure.kind === 'too-long') pending[0]!.resolve('too-long');
-    else if (hostFailures >= MOST_HOST_FAILURES)
-      pending[0]!.reject(new TransientError(`for one of its chunks, ${describe(host, failure)}.`));
+    else if (hostFailures >= MOST_HOST_FAILURES) pending[0]!.reject(this.#errorForOneText(host, failure));
     else
       this.#retries.push({
         pending,
@@ -184,8 +182,8 @@ export class HostPool {
       host.lastFailure?.kind !== 'down' && failure.kind !== 'busy' && host.state !== 'backing-off';
     host.noteFailure(failure.kind === 'busy' ? failure : { ...failure, kind: 'down' });
     if (isNewFailure && this.#hosts.length > 1 && !this.#stop.signal.aborted)
-      this.#options.notice(
-        `Embedding goes on without one host, which will be tried again: ${describe(host, failure)}.`,
+      this.#work.notice(
+        `${this.#work.words.activity} goes on without one host, which will be tried again: ${describe(host, failure)}.`,
       );
   }
 
@@ -194,9 +192,13 @@ export class HostPool {
     this.#retries = this.#retries.filter(({ pending, refusedBy }) => {
       const [first] = refusedBy;
       if (!first || this.#hosts.some((host) => !refusedBy.has(host) && !host.isGivenUp)) return true;
-      pending[0]!.reject(new TransientError(`for one of its chunks, ${describe(...first)}.`));
+      pending[0]!.reject(this.#errorForOneText(...first));
       return false;
     });
+  }
+
+  #errorForOneText(host: HostHealth, failure: HostFailure): TransientError {
+    return new TransientError(`for one of its ${this.#work.words.texts}, ${describe(host, failure)}.`);
   }
 
   #failAll(error: unknown): void {

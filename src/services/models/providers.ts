@@ -1,40 +1,26 @@
-// The three kinds of host: Ollama, a server with OpenAI's API, and a function in the config.
+// The three kinds of host that embed: Ollama, a server with OpenAI's API, and a function in the config.
 
-import { configError, messageOf } from '../../errors.ts';
+import { messageOf } from '../../errors.ts';
 import type { EmbedFunction, EmbedService, EmbedSettings } from '../../workspace/config/embed.ts';
 import type { Environment } from '../../workspace/config/environment.ts';
-import { addressOf, Endpoint } from './endpoint.ts';
+import { Endpoint } from './endpoint.ts';
 import { down, type EmbedHost, refusal, vectorsIn } from './host.ts';
-
-const OLLAMA_PORT = '11434';
-const OPENAI_ORIGIN = 'https://api.openai.com';
-/** Listing its models takes Ollama no time, and a host that is switched off must not hold up the rest. */
-const CHECK_SECONDS = 5;
+import {
+  apiKeyFor,
+  EMBED_ACCESS,
+  identifyOnOllama,
+  isOllama,
+  ollamaBaseOf,
+  openAiBaseOf,
+  serverAddresses,
+} from './servers.ts';
 
 type Server = (url: URL, service: EmbedService, endpoint: Endpoint) => Pick<EmbedHost, 'identify' | 'embed'>;
 
-const withTag = (model: string): string => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
-
 const ollama: Server = (url, { model, dimensions, timeoutSeconds }, endpoint) => {
-  const base = url.pathname.replace(/(\/v1|\/api(\/embed(dings)?)?)?\/*$/, '');
+  const base = ollamaBaseOf(url);
   const host: ReturnType<Server> = {
-    async identify(signal) {
-      const answer = await endpoint.ask(
-        `${base}/api/tags`,
-        undefined,
-        Math.min(timeoutSeconds, CHECK_SECONDS),
-        signal,
-      );
-      if (answer.kind !== 'answer') return answer;
-      // Some releases list no models as null.
-      const { models = null } = answer.body;
-      if (!('models' in answer.body) || (models !== null && !Array.isArray(models)))
-        return down('is not an Ollama server');
-      const listed = (models ?? []) as ({ name?: unknown; digest?: unknown } | null)[];
-      const found = listed.find((entry) => withTag(String(entry?.name)) === withTag(model));
-      if (!found) return down(`does not have the model, so run "ollama pull ${model}" there`);
-      return { kind: 'identity', digest: typeof found.digest === 'string' ? found.digest : '' };
-    },
+    identify: (signal) => identifyOnOllama(endpoint, base, { model, timeoutSeconds }, signal),
     async embed(input, signal, digest) {
       // By default, Ollama silently embeds only the start of a long text.
       const request = { model, input, dimensions, truncate: false };
@@ -51,7 +37,7 @@ const ollama: Server = (url, { model, dimensions, timeoutSeconds }, endpoint) =>
 };
 
 const openai: Server = (url, { model, dimensions, timeoutSeconds }, endpoint) => {
-  const path = `${url.pathname.replace(/(\/embeddings)?\/*$/, '') || '/v1'}/embeddings`;
+  const path = `${openAiBaseOf(url)}/embeddings`;
   return {
     identify: async () => ({ kind: 'identity', digest: '' }),
     async embed(input, signal) {
@@ -71,33 +57,18 @@ const openai: Server = (url, { model, dimensions, timeoutSeconds }, endpoint) =>
   };
 };
 
-/** Ollama's OpenAI-compatible route always truncates a long text, so its native route is used instead. */
-const serverAt = ({ port }: URL, { provider }: EmbedService): Server =>
-  provider === 'ollama' || port === OLLAMA_PORT ? ollama : openai;
-
-function keyFor({ origin }: URL, environment: Environment): string | undefined {
-  const key =
-    environment.PIPELINE_EMBED_API_KEY ?? (origin === OPENAI_ORIGIN ? environment.OPENAI_API_KEY : undefined);
-  if (key === undefined || /^[ -~]+$/.test(key)) return key;
-  throw configError(
-    'The embedding API key holds a character that cannot be sent.',
-    'Copy it again, as plain text on one line.',
-  );
-}
-
-/** `PIPELINE_EMBED_HOSTS` takes the place of the config's hosts. */
-export function addressesOf({ provider, hosts }: EmbedService, environment: Environment): URL[] {
-  const named = environment.PIPELINE_EMBED_HOSTS?.match(/[^\s,]+/g) ?? hosts;
-  const urls = named.map((host) => addressOf(host, provider === 'ollama' ? OLLAMA_PORT : ''));
-  return [...new Map(urls.map((url) => [url.href, url])).values()];
-}
+export const addressesOf = (service: EmbedService, environment: Environment): URL[] =>
+  serverAddresses(service, environment, EMBED_ACCESS);
 
 export function serverHosts(service: EmbedService, environment: Environment, slots: number): EmbedHost[] {
-  return addressesOf(service, environment).map((url) => ({
-    label: url.origin,
-    slots,
-    ...serverAt(url, service)(url, service, new Endpoint(url, keyFor(url, environment))),
-  }));
+  return addressesOf(service, environment).map((url) => {
+    const endpoint = new Endpoint(url, apiKeyFor(url, environment, EMBED_ACCESS));
+    return {
+      label: url.origin,
+      slots,
+      ...(isOllama(url, service) ? ollama : openai)(url, service, endpoint),
+    };
+  });
 }
 
 const functionHost = (embed: EmbedFunction, dimensions: number, slots: number): EmbedHost => ({

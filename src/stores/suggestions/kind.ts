@@ -7,7 +7,8 @@ import { SuggestionsStore } from './suggestions-store.ts';
 
 export const suggestions: SqliteKind<SuggestionsStore> = sqliteKind({
   name: SUGGESTIONS_STORE,
-  rule: (_settings, { hasOutline }) => (hasOutline ? suggestRule() : undefined),
+  rule: ({ model }, { hasOutline }) =>
+    hasOutline ? suggestRule({ hasModel: model !== undefined }) : undefined,
   migrations: SUGGESTIONS_MIGRATIONS,
   open: (db) => new SuggestionsStore(db),
 });

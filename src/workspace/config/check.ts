@@ -63,6 +63,16 @@ const between = (least: number, most: number): z.ZodNumber => {
 };
 const prefix = z.string(must('text in quotes'));
 
+const revision = z.union([z.number(), z.string()], must('a number, such as 2'));
+const NEEDS_URL = { ...must("the server's address, such as 'https://api.openai.com/v1'"), path: ['url'] };
+
+const SERVER = {
+  provider: oneOf('ollama', 'openai'),
+  model: text,
+  hosts: listOf(text).min(1, must('a list of at least one host')).optional(),
+  url: text.optional(),
+};
+
 const EMBED_OPTIONS = {
   prefixes: section({ document: prefix, query: prefix }).partial().optional(),
   chunks: section({ size: between(64, 100_000), overlap: between(0, 50_000) })
@@ -72,24 +82,18 @@ const EMBED_OPTIONS = {
       must('a size with an overlap of at most half of it'),
     )
     .optional(),
-  revision: z.union([z.number(), z.string()], must('a number, such as 2')).optional(),
+  revision: revision.optional(),
   batchSize: between(1, 256).optional(),
   concurrency: between(1, 64).optional(),
   index: oneOf('hnsw', 'exact').optional(),
 };
 
 const EMBED_SERVER = section({
-  provider: oneOf('ollama', 'openai'),
-  model: text,
-  hosts: listOf(text).min(1, must('a list of at least one host')).optional(),
-  url: text.optional(),
+  ...SERVER,
   dimensions: between(1, MOST_DIMENSIONS).optional(),
   timeoutSeconds: between(1, 300).optional(),
   ...EMBED_OPTIONS,
-}).refine(({ provider, hosts, url }) => provider === 'ollama' || hosts || url, {
-  ...must("the server's address, such as 'https://api.openai.com/v1'"),
-  path: ['url'],
-});
+}).refine(({ provider, hosts, url }) => provider === 'ollama' || hosts || url, NEEDS_URL);
 
 const EMBED_FUNCTION = section({
   name: text,
@@ -97,6 +101,24 @@ const EMBED_FUNCTION = section({
   embed: callable,
   ...EMBED_OPTIONS,
 });
+
+const MODEL_OPTIONS = {
+  maxRequests: between(0, 1_000_000_000).optional(),
+  pieceSize: between(500, 200_000).optional(),
+  concurrency: between(1, 64).optional(),
+  timeoutSeconds: between(1, 3600).optional(),
+  revision: revision.optional(),
+};
+
+const MODEL_SERVER = section({
+  ...SERVER,
+  instructions: text.optional(),
+  contextTokens: between(1024, 10_000_000).optional(),
+  options: z.record(z.string(), z.json().optional(), must('an object in braces')).optional(),
+  ...MODEL_OPTIONS,
+});
+
+const MODEL_FUNCTION = section({ name: text, code: callable, ...MODEL_OPTIONS });
 
 const outageRange = must(`a number of seconds from 0 to ${MOST_OUTAGE_SECONDS}`);
 const outageSeconds = z.number(outageRange).min(0, outageRange).max(MOST_OUTAGE_SECONDS, outageRange);
@@ -118,14 +140,30 @@ const CONFIG = section({
   seal: section({ auto: flag, quietDays: z.number(must('a number')).min(0, must('zero or more')) }).partial(),
   bib: section({ notes: flag }).partial(),
   embed: EMBED_SERVER,
+  model: MODEL_SERVER,
   rules: listOf(RULE),
 }).partial();
 
+type Section = Readonly<Record<string, unknown>>;
+
+/** `embed` and `model` each describe either a server or a function, and a mistake is reported against the one meant. */
+function schemaFor(config: unknown): z.ZodType {
+  const sectionAt = (key: string): Section => Object((Object(config) as Section)[key]) as Section;
+  const [embed, model] = [sectionAt('embed'), sectionAt('model')];
+  const isFunction = (given: Section, key: string): boolean =>
+    key in given || ('name' in given && !('provider' in given));
+  const modelServer = MODEL_SERVER.refine(
+    ({ provider, hosts, url }) => provider === 'ollama' || provider === embed.provider || hosts || url,
+    NEEDS_URL,
+  );
+  return CONFIG.extend({
+    embed: (isFunction(embed, 'embed') ? EMBED_FUNCTION : EMBED_SERVER).optional(),
+    model: (isFunction(model, 'code') ? MODEL_FUNCTION : modelServer).optional(),
+  });
+}
+
 export function checkConfig(config: unknown, file: string): void {
-  const embed = Object((config as { embed?: unknown } | undefined)?.embed) as object;
-  const isFunction = 'embed' in embed || ('name' in embed && !('provider' in embed));
-  const schema = isFunction ? CONFIG.extend({ embed: EMBED_FUNCTION }) : CONFIG;
-  const issues = schema.safeParse(config, { reportInput: true }).error?.issues ?? [];
+  const issues = schemaFor(config).safeParse(config, { reportInput: true }).error?.issues ?? [];
   // A misspelt key also shows as a missing key, and the misspelling is the cause.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   if (!issue) return;
@@ -137,7 +175,7 @@ export function checkConfig(config: unknown, file: string): void {
     throw configError(`${file} has an unknown key "${path}".`, issue.message);
   if (!path)
     throw configError(`${file} does not export a config.`, 'End it with: export default defineConfig({})');
-  const isMissing = issue.input === undefined || (issue.code === 'custom' && path === 'embed.url');
+  const isMissing = issue.input === undefined || (issue.code === 'custom' && path.endsWith('.url'));
   const cause = isMissing ? 'is missing' : `cannot be ${shown ?? 'a function'}`;
   throw configError(`In ${file}, ${path} ${cause}.`, issue.message);
 }

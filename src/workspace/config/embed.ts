@@ -72,17 +72,16 @@ export interface EmbedSettings extends EmbedRuleSettings {
   readonly index: 'hnsw' | 'exact';
 }
 
-const DEFAULT_HOSTS = { ollama: ['http://127.0.0.1:11434'], openai: [] };
+export const DEFAULT_HOSTS = { ollama: ['http://127.0.0.1:11434'], openai: [] };
 
-function serviceOf({
-  provider,
-  model,
-  hosts,
-  url,
-  dimensions,
-  timeoutSeconds = 120,
-}: ServerConfig): EmbedService {
-  const named = [...(url === undefined ? [] : [url]), ...(hosts ?? [])];
+export const hostsNamedIn = ({ url, hosts = [] }: Pick<ServerConfig, 'url' | 'hosts'>): string[] => [
+  ...(url === undefined ? [] : [url]),
+  ...hosts,
+];
+
+function serviceOf(config: ServerConfig): EmbedService {
+  const { provider, model, dimensions, timeoutSeconds = 120 } = config;
+  const named = hostsNamedIn(config);
   return {
     provider,
     model,

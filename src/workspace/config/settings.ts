@@ -5,6 +5,7 @@ import type { ExtractSettings } from '../../../rules/extract.ts';
 import { DEFAULT_LIMITS } from '../../../rules/limits.ts';
 import type { CorpusSettings } from './corpus.ts';
 import { type EmbedConfig, type EmbedSettings, embedSettingsOf } from './embed.ts';
+import { type ModelConfig, type ModelSettings, modelSettingsOf } from './model.ts';
 import type { SourceConfig } from './sources.ts';
 
 /** Stores and multi-file outputs are for built-in rules. */
@@ -18,14 +19,16 @@ export interface Settings extends SourceConfig {
   readonly bib: { readonly notes: boolean };
   /** Absent until it is configured. */
   readonly embed?: EmbedSettings;
+  /** The language model that suggests coding. Absent until it is configured. */
+  readonly model?: ModelSettings;
   readonly rules: readonly UserRule[];
 }
 
 export type Config = {
-  readonly [Key in Exclude<keyof Settings, 'embed'>]?: Settings[Key] extends readonly unknown[]
+  readonly [Key in Exclude<keyof Settings, 'embed' | 'model'>]?: Settings[Key] extends readonly unknown[]
     ? Settings[Key]
     : Partial<Settings[Key]>;
-} & { readonly embed?: EmbedConfig };
+} & { readonly embed?: EmbedConfig; readonly model?: ModelConfig };
 
 /** Returns the config unchanged. It exists so that an editor can check the config's types. */
 export const defineConfig = (config: Config): Config => config;
@@ -52,5 +55,6 @@ export const settingsOf = (config: Config): Settings => ({
   seal: withDefaults<Settings['seal']>({ auto: true, quietDays: 30 }, config.seal),
   bib: withDefaults<Settings['bib']>({ notes: false }, config.bib),
   embed: config.embed && embedSettingsOf(config.embed),
+  model: config.model && modelSettingsOf(config.model, config.embed),
   rules: config.rules ?? [],
 });

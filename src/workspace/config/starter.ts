@@ -15,6 +15,9 @@ export default defineConfig({
   // A model, to search by meaning. The next build then embeds everything.
   // embed: { provider: 'ollama', model: 'nomic-embed-text' },
 
+  // A language model, to suggest coding under topics.yaml. It is sent the comments' text.
+  // model: { provider: 'ollama', model: 'qwen3', maxRequests: 1000 },
+
   rules: [
     // defineRule({
     //   name: 'word-count',

@@ -3,6 +3,7 @@
 import { allGaps } from '../../../actions/results.ts';
 import type { BuildEvent, BuildResult, BuiltDocket } from '../../../build/reports/build-report.ts';
 import type { Failure } from '../../../build/reports/failures.ts';
+import type { ModelReport } from '../../../build/reports/model-report.ts';
 import { counted, duration, grouped } from '../../../figures.ts';
 import { oneLine } from '../../../safe-text.ts';
 import { isDocketTree } from '../../../workspace/paths/trees.ts';
@@ -14,6 +15,7 @@ const MOST_FAILURES_SHOWN = 20;
 const PROGRESS_LABELS = new Map([
   ['ocr', { label: 'OCR', unit: 'pages' }],
   ['embed', { label: 'Embedding', unit: 'chunks' }],
+  ['model', { label: 'Asking the model', unit: 'requests' }],
 ]);
 
 export function describeFailure({ node, rule, file, message }: Failure): string {
@@ -81,13 +83,27 @@ function nonZero(counts: object): string {
 const describeDocket = ({ id, state, comments }: BuiltDocket): string =>
   `${oneLine(id)}${state === 'sealed' ? ' (sealed)' : ''}: ${nonZero(comments) || 'no comment changed'}`;
 
+function describeModel({ requests, tokens, droppedQuotes, unknownTopics, waiting }: ModelReport): string[] {
+  const dropped = [
+    droppedQuotes > 0 && `${counted(droppedQuotes, 'quote')} that the comments do not have`,
+    unknownTopics > 0 && `${counted(unknownTopics, 'excerpt')} under an unknown topic`,
+  ].filter(Boolean);
+  return [
+    requests > 0 && `Sent the model ${counted(requests, 'request')}, of about ${grouped(tokens)} tokens.`,
+    dropped.length > 0 && `Dropped from its answers: ${dropped.join(', and ')}.`,
+    waiting > 0 &&
+      `Stopped at model.maxRequests, with ${counted(waiting, 'comment')} left. To go on: pipeline build`,
+  ].filter((line) => line !== false);
+}
+
 export function describeBuild(result: BuildResult, seconds: number): string[] {
   const rules = Object.entries(result.rules).flatMap(([name, counts]) =>
     nonZero(counts) ? `  ${name}: ${nonZero(counts)}` : [],
   );
   const { unread = 0 } = result;
   const gaps = allGaps(result) - unread;
-  const stoppedAtLimit = !result.complete && !result.interrupted && result.failures.length === 0;
+  const stoppedAtLimit =
+    !result.complete && !result.model?.waiting && !result.interrupted && result.failures.length === 0;
   if (result.dockets.length === 0 && !result.collections && result.complete) {
     return ['No docket is tracked here. Name one: pipeline build docket:CMS-2026-2377'];
   }
@@ -101,6 +117,7 @@ export function describeBuild(result: BuildResult, seconds: number): string[] {
     ...(gaps > 0
       ? [`${counted(gaps, 'gap')} that search cannot see. List them with: pipeline status --gaps`]
       : []),
+    ...(result.model ? describeModel(result.model) : []),
     ...(stoppedAtLimit ? ['Stopped at --limit. Run the same command again to go on.'] : []),
   ];
 }
