@@ -1,6 +1,7 @@
 // The library's entry point. It offers everything that the command line and the page can do.
 
 import { openContext, withClearErrors, Workspace as Actions } from './actions/workspace.ts';
+import type { McpOptions } from './ui/mcp/serve.ts';
 import type { ServeOptions, Serving } from './ui/web/serve.ts';
 import type { WorkspaceOptions } from './workspace/context.ts';
 
@@ -52,6 +53,7 @@ export type { SearchScope, SearchScopeOptions } from './actions/search-scope.ts'
 export type { Plan, PlanStep } from './actions/plan.ts';
 export type { PlanOptions } from './actions/building/request.ts';
 export type { SealOptions, SealResult } from './actions/seal.ts';
+export type { McpOptions } from './ui/mcp/serve.ts';
 export type { ServeOptions, Serving } from './ui/web/serve.ts';
 export type { ShownComment, ShownStep, ShowOptions } from './actions/show.ts';
 export type {
@@ -95,6 +97,9 @@ export type { Collection } from './workspace/paths/trees.ts';
 export { type Config, defineConfig } from './workspace/config/settings.ts';
 export type { WorkerEvent, WorkerOptions, WorkerResult } from './build/workers/worker.ts';
 export type { EmbedConfig, EmbedFunction } from './workspace/config/embed.ts';
+export type { ModelConfig, ModelFunction } from './workspace/config/model.ts';
+export type { ModelExcerpt, ModelTopic } from '../rules/model/question.ts';
+export type { ModelForecast, ModelReport } from './build/reports/model-report.ts';
 export type { Failure } from './build/reports/failures.ts';
 export type { GapPage, ListedGap } from './build/reports/gaps.ts';
 export { PipelineError } from './errors.ts';
@@ -113,11 +118,16 @@ export type { NoticeEvent as Notice, WriterOptions } from './workspace/exclusive
 export { initWorkspace } from './actions/workspace.ts';
 export type { Workspace, WorkspaceOptions };
 
-/** The page calls the actions, so they cannot import it. That is why `serve` is added here, above both. */
+/** The servers call the actions, so the actions cannot import them. That is why they are added here, above both. */
 class Workspace extends Actions {
   /** Resolves once the page is listening. The process then stays alive until the page is closed. */
   serve(options?: ServeOptions): Promise<Serving> {
     return withClearErrors(async () => (await import('./ui/web/serve.ts')).serve(this, options));
+  }
+
+  /** Serves an assistant over the Model Context Protocol, and resolves when its input ends. */
+  mcp(options?: McpOptions): Promise<void> {
+    return withClearErrors(async () => (await import('./ui/mcp/serve.ts')).serveMcp(this, options));
   }
 }
 

@@ -16,6 +16,7 @@ import { graphCommand } from './commands/graph.ts';
 import { groupsCommand } from './commands/groups.ts';
 import { importCommand } from './commands/import.ts';
 import { initCommand } from './commands/init.ts';
+import { mcpCommand } from './commands/mcp.ts';
 import { orgsCommand } from './commands/orgs.ts';
 import { reviewCommand } from './commands/review.ts';
 import { sealCommand, unsealCommand } from './commands/seal.ts';
@@ -33,7 +34,15 @@ import { workerCommand } from './commands/worker.ts';
 const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   'Set up a workspace': [initCommand, importCommand, doctorCommand],
   'Collect comments': [buildCommand, addCommand, watchCommand, statusCommand],
-  'Read and search': [searchCommand, checkCommand, showCommand, groupsCommand, orgsCommand, serveCommand],
+  'Read and search': [
+    searchCommand,
+    checkCommand,
+    showCommand,
+    groupsCommand,
+    orgsCommand,
+    serveCommand,
+    mcpCommand,
+  ],
   'Tag and export': [tagCommand, codeCommand, topicsCommand, reviewCommand, exportCommand],
   'Preserve the record': [sealCommand, unsealCommand, verifyCommand],
   'Manage builds': [diffCommand, graphCommand, workerCommand, cleanCommand],

@@ -1,11 +1,9 @@
 // The flags that say how a passage is quoted and cited.
 
 import type { Option } from 'commander';
-import { flag } from './command.ts';
+import { CITE_OPTION, QUOTE_OPTIONS } from '../../search-options.ts';
+import { flagFor } from './query-flags.ts';
 
-export const citeFlag = (): Option => flag('--cite <style>', 'how to cite: plain (default) or bluebook');
+export const citeFlag = (): Option => flagFor(CITE_OPTION);
 
-export const quoteFlags = (): Option[] => [
-  flag('--context <unit>', 'quote the whole sentence or paragraph of each hit'),
-  citeFlag(),
-];
+export const quoteFlags = (): Option[] => QUOTE_OPTIONS.map(flagFor);
