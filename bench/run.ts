@@ -28,6 +28,11 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     else
       console.log('layout needs real DOCX files, so it was left out. Give it a folder of them with --files.');
   },
+  async learn() {
+    if (values.files) (await import('./learn.ts')).benchLearn(values.files);
+    else
+      console.log('learn needs coded comments, so it was left out. Give it a folder of them with --files.');
+  },
   async quotes() {
     if (values.files) await (await import('./quotes.ts')).benchQuotes(values.files);
     else console.log('quotes needs real letters, so it was left out. Give it a folder of them with --files.');

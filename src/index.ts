@@ -45,7 +45,23 @@ export type { CommentAccount, Review, Reviewer, ReviewOptions } from './actions/
 export type { AssignOptions, AssignResult } from './actions/review/assign.ts';
 export type { LogEntry, ReviewLog, ReviewLogOptions } from './actions/review/log.ts';
 export type { MarkReadOptions, MarkReadResult } from './actions/review/mark-read.ts';
-export type { NextUnread, NextUnreadOptions } from './actions/review/next-unread.ts';
+export type { SampleOptions, SampleResult } from './actions/review/draw-sample.ts';
+export type { AccuracyOptions } from './actions/learning/accuracy.ts';
+export type { LearnOptions, LearnResult } from './actions/learning/learn.ts';
+export type {
+  Accuracy,
+  AccuracyBasis,
+  Estimate,
+  Figures,
+  KindAccuracy,
+  Measurement,
+} from './query/learning/measure.ts';
+export type {
+  NextUnread,
+  NextUnreadOptions,
+  UnreadList,
+  UnreadListOptions,
+} from './actions/review/next-unread.ts';
 export type { ReviewOrder } from './actions/review/orders.ts';
 export type { CommentReading, SignedReading } from './actions/review/reading-of.ts';
 export type { Conflict, ConflictSide } from './query/review/conflicts.ts';

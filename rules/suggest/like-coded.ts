@@ -1,14 +1,17 @@
 // Prepares the `learned` suggester for one docket.
 
 import { findingsIn } from '../learn/judge.ts';
-import { parseLearned, RELEARN } from '../learn/stored.ts';
-import type { LearnedCues } from './learned.ts';
+import type { StoredLearning } from '../learn/stored.ts';
 import type { Suggest } from './suggester.ts';
 
-export function likeCoded({ docket, topics, ownTopics }: LearnedCues, bytes: Uint8Array): Suggest {
-  const parsed = parseLearned(bytes);
-  if (parsed.kind !== 'learned') throw new Error(`data/learned.json cannot be read. ${RELEARN}`);
-  const { learned } = parsed;
+export type LearnedCues = {
+  readonly docket: string;
+  readonly topics: readonly string[];
+  /** The topics that the outline gives to this docket by name. */
+  readonly ownTopics: readonly string[];
+};
+
+export function likeCoded({ docket, topics, ownTopics }: LearnedCues, learned: StoredLearning): Suggest {
   const { names } = learned.topics;
   const wanted = new Set(topics.filter((topic) => names.includes(topic)));
   if (wanted.size === 0) return () => [];

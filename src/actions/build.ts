@@ -40,6 +40,7 @@ import { Holdings } from '../workspace/targets/targets.ts';
 import { checkOutline } from './building/check-outline.ts';
 import { askForAuditIfDeleted } from './building/deleted-records.ts';
 import { updateExcerpts } from './building/excerpts.ts';
+import { refuseNewerLearned, reviewLearned } from './building/learned.ts';
 import { auditDockets, type PullOptions, pullSources } from './building/pull.ts';
 import { checkPlanOptions, engineRequestOf } from './building/request.ts';
 import { stopHidingOnceBuilt } from './building/withdrawals.ts';
@@ -96,6 +97,7 @@ async function dropOutdatedRows({ context, session }: Run): Promise<boolean> {
 async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResult> {
   const { context, session, report, signal, jobs, distribution, pdfium, model } = run;
   const { layout } = context;
+  await refuseNewerLearned(layout, session);
   const lock = await Lockfile.read(layout);
   lock.awaitAbsent(session.log.trees());
 
@@ -106,6 +108,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   await syncNotices(layout, session, pulled.selection);
   const request = engineRequestOf(options, pulled.selection, session.collections);
   const toAudit = new Set<string>();
+  let sawWithdrawal = false;
   const runSteps = (work: Request & Pick<BuildRequest, 'postpones'>): Promise<BuildOutcome> =>
     (distribution?.build ?? runStaleSteps)(session, {
       ...work,
@@ -115,6 +118,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
       report(event) {
         if (!model?.takes(event)) report.noteEngineEvent(event);
         if (event.kind === 'changed' && askForAuditIfDeleted(layout, event.ref)) toAudit.add(event.ref.tree);
+        sawWithdrawal ||= event.kind === 'scrubbing';
         const leftBehind = event.kind === 'scrubbing' && noticeOfRowsLeftBehind(context);
         if (leftBehind) report.notice(leftBehind);
       },
@@ -126,6 +130,11 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   const first = readAgain && (await derive(readAgain));
   const { cutShort, entered } = await derive(request);
   if (await dropOutdatedRows(run)) await derive({ ...request, force: false });
+  const relearned = !signal.aborted && (await reviewLearned(context, session, sawWithdrawal));
+  if (relearned) {
+    report.notice(relearned);
+    await derive({ ...request, force: false });
+  }
   if (pulled.wasSkipped && toAudit.size > 0 && !signal.aborted)
     await auditDockets({ ...run, awaited: [] }, toAudit);
   const warning = fallbackWarning(session, request, pdfium);

@@ -6,6 +6,7 @@ import type { Outline, Topic } from '../../rules/topics/topic.ts';
 import type { BuildResult } from '../build/reports/build-report.ts';
 import type { WorkerOptions, WorkerResult } from '../build/workers/worker.ts';
 import { asPipelineError, usageError } from '../errors.ts';
+import type { Accuracy } from '../query/learning/measure.ts';
 import type { SearchOptions, SearchResult } from '../query/search/search.ts';
 import type { ImportResult } from '../sources/predecessor/report.ts';
 import type { TagResult } from '../stores/bib/tagging.ts';
@@ -35,6 +36,8 @@ import type { Graph } from './graph.ts';
 import type { Groups, GroupsOptions } from './groups.ts';
 import type { ImportOptions } from './import.ts';
 import type { InitResult } from './init.ts';
+import type { AccuracyOptions } from './learning/accuracy.ts';
+import type { LearnOptions, LearnResult } from './learning/learn.ts';
 import type { CommentLocation } from './locate.ts';
 import type { MovedExcerpts } from './move-excerpts.ts';
 import type { OrganizationKind, Organizations, OrgsEditOptions, OrgsOptions } from './orgs.ts';
@@ -45,9 +48,10 @@ import type { CommentText, WithdrawnComment } from './read-comment.ts';
 import type { DocumentText } from './read-document.ts';
 import type { GroupText, ReadGroupOptions } from './read-group.ts';
 import type { AssignOptions, AssignResult } from './review/assign.ts';
+import type { SampleOptions, SampleResult } from './review/draw-sample.ts';
 import type { ReviewLog, ReviewLogOptions } from './review/log.ts';
 import type { MarkReadOptions, MarkReadResult } from './review/mark-read.ts';
-import type { NextUnread, NextUnreadOptions } from './review/next-unread.ts';
+import type { NextUnread, NextUnreadOptions, UnreadList, UnreadListOptions } from './review/next-unread.ts';
 import type { CommentReading } from './review/reading-of.ts';
 import type { Review, ReviewOptions } from './review/review.ts';
 import type { SealOptions, SealResult } from './seal.ts';
@@ -312,6 +316,32 @@ export class Workspace {
   nextUnread(options?: NextUnreadOptions): Promise<NextUnread | null> {
     return withClearErrors(async () =>
       (await import('./review/next-unread.ts')).nextUnread(this.#context, options),
+    );
+  }
+
+  /** Lists the unread texts in the order in which `nextUnread` would give them. */
+  listUnread(options?: UnreadListOptions): Promise<UnreadList> {
+    return withClearErrors(async () =>
+      (await import('./review/next-unread.ts')).listUnread(this.#context, options),
+    );
+  }
+
+  /** Fills the blind sample up to `size` texts, at random. A size of 0 releases it. */
+  drawSample(size: number, options?: SampleOptions): Promise<SampleResult> {
+    return withClearErrors(async () =>
+      (await import('./review/draw-sample.ts')).drawSample(this.#context, size, options),
+    );
+  }
+
+  /** Learns from people's coding. The next build makes the suggestions. */
+  learn(options?: LearnOptions): Promise<LearnResult> {
+    return withClearErrors(async () => (await import('./learning/learn.ts')).learn(this.#context, options));
+  }
+
+  /** Measures each kind of suggestion against coding that it was not learned from. */
+  accuracy(options?: AccuracyOptions): Promise<Accuracy> {
+    return withClearErrors(async () =>
+      (await import('./learning/accuracy.ts')).accuracy(this.#context, options),
     );
   }
 

@@ -32,7 +32,13 @@ export async function exclusively<T>(
     // Comment folders are not tidied here. A stray file makes the next build open its folder, which tidies it.
     onAbandoned() {
       const dockets = docketFoldersIn(layout).map((docket) => layout.docketFolder(docket));
-      for (const folder of [layout.root, layout.cache, join(layout.cache, 'sources'), ...dockets])
+      for (const folder of [
+        layout.root,
+        layout.data,
+        layout.cache,
+        join(layout.cache, 'sources'),
+        ...dockets,
+      ])
         removeTemporaryFiles(folder);
     },
     onWait: (holder) => onEvent?.({ kind: 'notice', message: `Waiting for ${holder} to finish.` }),

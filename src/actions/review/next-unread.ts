@@ -1,6 +1,6 @@
-// Finds the next text that nobody has read.
+// Finds the next texts that nobody has read.
 
-import { checkChoice } from '../../option-checks.ts';
+import { checkChoice, checkCount } from '../../option-checks.ts';
 import { progressIn } from '../../query/review/progress.ts';
 import { personWithShare } from '../../query/review/shares.ts';
 import { leadOf } from '../../query/review/work.ts';
@@ -25,12 +25,20 @@ export interface NextUnread {
   readonly remaining: number;
 }
 
-/** Returns null when nothing is left. */
-export async function nextUnread(
-  context: Context,
-  options: NextUnreadOptions = {},
-): Promise<NextUnread | null> {
-  const { targets = [], order = 'posted' } = options;
+export interface UnreadList {
+  /** How many texts are left, listed or not. */
+  readonly remaining: number;
+  readonly texts: readonly Pick<NextUnread, 'docket' | 'id'>[];
+}
+
+export interface UnreadListOptions extends NextUnreadOptions {
+  /** The default is 20, and 0 is all. */
+  readonly limit?: number;
+}
+
+export async function listUnread(context: Context, options: UnreadListOptions = {}): Promise<UnreadList> {
+  const { targets = [], order = 'posted', limit = 20 } = options;
+  checkCount('--limit', limit, 0);
   checkChoice('--order', order, Object.keys(ORDERS));
   const dockets = await progressIn(context, selectHeld(context, targets));
   const isShared = options.for !== undefined && dockets.some((progress) => progress.people().size > 0);
@@ -55,7 +63,19 @@ export async function nextUnread(
   }
   const ordered = await (ORDERS[order] as Order)(context, candidates);
   const from = current ? ordered.indexOf(current) : -1;
-  const unread = ordered.filter(({ isUnread }) => isUnread);
-  const next = ordered.find(({ isUnread }, at) => isUnread && at > from) ?? unread[0];
-  return next ? { docket: next.docket, id: next.id, remaining: unread.length } : null;
+  const unread = ordered
+    .slice(from + 1)
+    .concat(ordered.slice(0, from + 1))
+    .filter(({ isUnread }) => isUnread);
+  const texts = unread.slice(0, limit || undefined).map(({ docket, id }) => ({ docket, id }));
+  return { remaining: unread.length, texts };
+}
+
+/** Returns null when nothing is left. */
+export async function nextUnread(
+  context: Context,
+  options: NextUnreadOptions = {},
+): Promise<NextUnread | null> {
+  const { remaining, texts } = await listUnread(context, { ...options, limit: 1 });
+  return texts[0] ? { ...texts[0], remaining } : null;
 }

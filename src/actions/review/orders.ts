@@ -18,6 +18,12 @@ export type Order = (context: Context, candidates: readonly Candidate[]) => Prom
 export const ORDERS = {
   /** The agency's order, with each form letter's additions straight after it. */
   posted: async (_, candidates) => candidates,
+  /** First the texts that the learner is least sure of. */
+  teach: async (context, candidates): ReturnType<Order> =>
+    (await import('./learning-orders.ts')).teachingFirst(context, candidates),
+  /** Only the blind sample. */
+  sample: async (context, candidates): ReturnType<Order> =>
+    (await import('./learning-orders.ts')).sampleOnly(context, candidates),
 } satisfies Record<string, Order>;
 
 export type ReviewOrder = keyof typeof ORDERS;

@@ -2,6 +2,7 @@
 
 import type { ExcerptSummary, StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
+import { blindTestOf } from './blind.ts';
 import {
   type Coding,
   type CodingScope,
@@ -70,8 +71,10 @@ function membersOf({ excerpt, holders, coded }: Spread): Coding[] {
 export class CodingReader {
   readonly held: HeldExcerpts;
   readonly suggestions: RuleSuggestions;
+  readonly #stores: TextStores;
 
-  private constructor(held: HeldExcerpts, suggestions: RuleSuggestions) {
+  private constructor(stores: TextStores, held: HeldExcerpts, suggestions: RuleSuggestions) {
+    this.#stores = stores;
     this.held = held;
     this.suggestions = suggestions;
   }
@@ -80,15 +83,19 @@ export class CodingReader {
   static async open(stores: TextStores, only?: HeldComment): Promise<CodingReader> {
     const held = await HeldExcerpts.open(stores, only);
     try {
-      return new CodingReader(held, await RuleSuggestions.open(stores.layout));
+      return new CodingReader(stores, held, await RuleSuggestions.open(stores.layout));
     } catch (error) {
       held.close();
       throw error;
     }
   }
 
-  /** Returns the codings in reading order. Lost and withdrawn excerpts are among them, and rejections are not. */
+  /**
+   * Returns the codings in reading order. Lost and withdrawn excerpts are among them.
+   * Rejections are not, and neither are the suggestions that the blind sample hides.
+   */
   list(scope: CodingScope = {}): Coding[] {
+    const isBlind = blindTestOf(this.#stores);
     return partsOf(scope)
       .flatMap((part) => {
         const hasMembers = scope.members ?? part.comment !== undefined;
@@ -96,6 +103,7 @@ export class CodingReader {
         return hasMembers ? codings.concat(spreads.flatMap(membersOf)) : codings;
       })
       .filter(({ state }) => (scope.state ?? state) === state)
+      .filter(({ suggested, docket, comment }) => !suggested || !isBlind(docket, comment))
       .sort(inReadingOrder);
   }
 

@@ -4,8 +4,9 @@
 import type { Sqlite } from '../../../../cache/sqlite.ts';
 import { EXCERPT_SETUP, EXCERPT_TABLES } from './excerpt-tables.ts';
 import { REVIEW_TABLES } from './review-tables.ts';
+import { SAMPLE_TABLE } from './sample-table.ts';
 
-const TABLES = [...EXCERPT_TABLES, ...REVIEW_TABLES];
+const TABLES = [...EXCERPT_TABLES, ...REVIEW_TABLES, SAMPLE_TABLE];
 
 /** A user may have made a table with one of these names, such as `excerpts`. It is kept, as `own_excerpts`. */
 export function addTopicTables(database: Sqlite): void {

@@ -2,12 +2,14 @@
 
 import type { ReviewLog } from '../../../actions/review/log.ts';
 import type { MarkReadResult } from '../../../actions/review/mark-read.ts';
+import type { ReviewOrder } from '../../../actions/review/orders.ts';
 import type { Review } from '../../../actions/review/review.ts';
 import { usageError } from '../../../errors.ts';
 import { counted, grouped } from '../../../figures.ts';
 import { oneLine } from '../../../safe-text.ts';
 import type { NoticeEvent } from '../../../workspace/exclusively.ts';
 import { table } from '../output/table.ts';
+import { describeSample, describeUnread } from '../wording/reading-list.ts';
 import { type CommandSpec, countFlag, flag, listFlag } from './command.ts';
 
 interface Flags {
@@ -16,12 +18,15 @@ interface Flags {
   log?: boolean;
   undo?: boolean;
   whole?: boolean;
+  sample?: number;
+  order?: ReviewOrder;
+  for?: string;
   limit?: number;
   as?: string;
 }
 
-const MODES = ['assign', 'done', 'log'] as const;
-const NEEDS = { undo: 'done', whole: 'done', limit: 'log' } as const;
+const MODES = ['assign', 'done', 'log', 'sample', 'order'] as const;
+const NEEDS = { undo: ['done'], whole: ['done'], for: ['order'], limit: ['log', 'order'] };
 
 const STATES = {
   read: 'read',
@@ -117,7 +122,13 @@ export const reviewCommand: CommandSpec<Flags> = {
     flag('--whole', 'with --done: you read all of each, and not only what it adds to a form letter'),
     flag('--undo', 'with --done: take your readings back'),
     flag('--log', 'list who did what, and when'),
-    countFlag('--limit <N>', 'with --log: only the last N'),
+    countFlag(
+      '--sample <N>',
+      'draw a blind random sample of N texts, to measure suggestions on; 0 releases it',
+    ),
+    flag('--order <order>', 'list what to read next: posted, teach (what would teach the most) or sample'),
+    flag('--for <person>', "with --order: only in this person's share"),
+    countFlag('--limit <N>', 'with --log: only the last N; with --order: the first N (default: 20)'),
     flag('--as <person>', 'who you are (default: PIPELINE_USER, or your user name)'),
   ],
   examples: [
@@ -125,21 +136,31 @@ export const reviewCommand: CommandSpec<Flags> = {
     ['review --assign ann,ben', 'share out the reading; run it again when new comments come'],
     ['export xlsx --for ann --out ann.xlsx', "Ann's share, as a sheet to work in"],
     ['review --done CMS-2026-2377-0042 --as ann', 'record a reading'],
+    ['review --sample 100', 'draw a sample whose suggestions are hidden until it is read'],
+    ['review --order teach', 'the comments that topics --learn is least sure of'],
     ['review --log', 'the proof of who read what'],
   ],
   async run({ args, flags, workspace, terminal, interruption }) {
-    const [mode, other] = MODES.filter((name) => flags[name]);
+    const [mode, other] = MODES.filter((name) => flags[name] !== undefined);
     if (other) throw usageError(`--${mode} cannot go with --${other}.`, 'Run one after the other.');
     for (const [name, needed] of Object.entries(NEEDS)) {
-      if (name in flags && mode !== needed)
-        throw usageError(`--${name} needs --${needed}.`, 'See: pipeline review --help');
+      if (name in flags && !needed.includes(mode ?? ''))
+        throw usageError(`--${name} needs --${needed.join(' or --')}.`, 'See: pipeline review --help');
     }
-    const { as, undo = false, whole, limit } = flags;
+    const { as, undo = false, whole, limit, sample } = flags;
     const onEvent = ({ message }: NoticeEvent): void => terminal.notice(message);
     const opened = await workspace();
     if (mode === 'log') {
       const value = await opened.reviewLog({ targets: args, limit });
       return { value, lines: () => describeLog(value) };
+    }
+    if (flags.order !== undefined) {
+      const value = await opened.listUnread({ targets: args, order: flags.order, for: flags.for, limit });
+      return { value, lines: () => describeUnread(value) };
+    }
+    if (sample !== undefined) {
+      const value = await opened.drawSample(sample, { targets: args, as, onEvent });
+      return { value, lines: () => describeSample(value, sample), isSummary: true };
     }
     if (mode === 'done') {
       const value = await opened.markRead(args, { as, undo, whole, onEvent });

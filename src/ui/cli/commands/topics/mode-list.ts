@@ -1,7 +1,9 @@
 // The modes of `pipeline topics`, in the order of their flags in `--help`. A new mode is one file and one line.
 
+import { accuracyMode } from './accuracy.ts';
 import { fromNotice } from './from-notice.ts';
+import { learnMode } from './learn.ts';
 import type { TopicsMode } from './mode.ts';
 import { move } from './move.ts';
 
-export const TOPICS_MODES: readonly TopicsMode[] = [move, fromNotice];
+export const TOPICS_MODES: readonly TopicsMode[] = [move, fromNotice, learnMode, accuracyMode];
