@@ -18,6 +18,8 @@ export type { AddedFile, AddOptions, AddResult, UnplacedFile } from './actions/a
 export type { BuildOptions } from './actions/build.ts';
 export type { CheckOptions, FoundQuotation, MemoCheck } from './actions/check.ts';
 export type { CleanResult } from './actions/clean.ts';
+export type { CodeFromOptions, CodeFromResult } from './actions/coding-sheet/code-from.ts';
+export type { SkippedRow } from './actions/coding-sheet/take-steps.ts';
 export type { Diff, DiffOptions, DocketChange, RuleChange } from './actions/diff.ts';
 export type { CheckResult, Diagnosis, DoctorOptions } from './actions/doctor.ts';
 export type { DocketGroups, GroupPreview, PageOptions } from './actions/docket-groups.ts';

@@ -75,7 +75,9 @@ async function writeFile(context: Context, options: Request, path: string): Prom
     await (await import('./reporting/edited-draft.ts')).refuseToLoseDraft(path);
   if (existsSync(path) && (fileKindOf(options.format).isSpreadsheet || /\.csv$/i.test(path))) {
     const { refuseToLoseEdits } = await import('./tagging/unsaved-edits.ts');
-    await refuseToLoseEdits(context.layout, path, options.signal);
+    const { refuseToLoseCoding } = await import('./coding-sheet/untaken-work.ts');
+    if (!(await refuseToLoseCoding(context.layout, path, options.signal)))
+      await refuseToLoseEdits(context.layout, path, options.signal);
   }
   const temporary = temporaryPathFor(path);
   const open = (): Writable => {
@@ -97,7 +99,7 @@ function countUnbuilt(context: Context, options: ExportOptions, { comments }: Wr
     docket = [],
     forms: _forms,
     syntax: _syntax,
-    by: _by,
+    by,
     cite: _cite,
     suggested: _suggested,
     targets = [],
@@ -106,7 +108,8 @@ function countUnbuilt(context: Context, options: ExportOptions, { comments }: Wr
     onProgress: _onProgress,
     ...narrowing
   } = options;
-  if (targets.length > 0 || Object.values(narrowing).some((value) => value !== undefined)) return 0;
+  if (by === 'excerpt' || targets.length > 0 || Object.values(narrowing).some((value) => value !== undefined))
+    return 0;
   const held = selectHeld(context, docket).map(({ id }) => commentFoldersIn(context.layout, id).length);
   return Math.max(0, held.reduce((sum, count) => sum + count, 0) - comments);
 }

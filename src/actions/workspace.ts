@@ -26,6 +26,7 @@ import type {
   EditExcerptOptions,
   Judgment,
 } from './code.ts';
+import type { CodeFromOptions, CodeFromResult } from './coding-sheet/code-from.ts';
 import type { Diff, DiffOptions } from './diff.ts';
 import type { DocketGroups, PageOptions } from './docket-groups.ts';
 import type { DocketsOptions, TrackedDocket } from './dockets.ts';
@@ -286,6 +287,13 @@ export class Workspace {
   /** Lists excerpts, and the suggestions that nobody has decided on. */
   excerpts(options?: ExcerptsOptions): Promise<Excerpts> {
     return withClearErrors(async () => (await import('./excerpts.ts')).excerpts(this.#context, options));
+  }
+
+  /** Takes in the coding and the readings of a CSV or XLSX file. Resolves even when some rows are bad: see `skipped`. */
+  codeFrom(file: string, options?: CodeFromOptions): Promise<CodeFromResult> {
+    return withClearErrors(async () =>
+      (await import('./coding-sheet/code-from.ts')).codeFrom(this.#context, file, options),
+    );
   }
 
   /** Accounts for every comment, and lists where people disagree. */

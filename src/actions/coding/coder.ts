@@ -13,7 +13,7 @@ import { requestOf } from '../../query/search/filters/options.ts';
 import { whileSearching } from '../../query/search/matching/searching.ts';
 import type { Excerpt } from '../../query/topics/excerpt.ts';
 import { Quoter } from '../../query/topics/quoter.ts';
-import { editBib } from '../../stores/bib/edit-bib.ts';
+import { type BibEdit, editBib } from '../../stores/bib/edit-bib.ts';
 import { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
 import {
   type ExcerptChange,
@@ -120,12 +120,12 @@ export class Coder {
   }
 
   /** Keeps all that `work` does, or nothing if it throws. */
-  async save<T>(work: (excerpts: ExcerptTransaction) => T): Promise<T> {
+  async save<T>(work: (excerpts: ExcerptTransaction, edit: BibEdit) => T): Promise<T> {
     // An open snapshot would keep the edit from reaching the main file.
     this.stored.release();
     const saved = await editBib(this.#context.layout, { ...this.#options, by: this.by }, (edit) => {
       const excerpts = new ExcerptTransaction(edit, this.#placer.placed);
-      const result = work(excerpts);
+      const result = work(excerpts, edit);
       excerpts.finish();
       return { result };
     });

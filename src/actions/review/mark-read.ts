@@ -89,7 +89,7 @@ export async function markRead(
     const comment = progress.work.comments.get(id);
     const reading = comment && readingFor(comment, version);
     if (!comment || !reading) {
-      errors.set(id, comment ? changedError(id) : nothingToRead(progress, id));
+      errors.set(id, comment ? changedError(id) : nothingToRead(progress.work, id));
       continue;
     }
     readings.push(whole ? { ...reading, letter: null } : reading);

@@ -6,9 +6,9 @@ import { gapsOfComment } from '../../build/reports/last-build.ts';
 import { ruleSetOf } from '../../build/session/rule-list.ts';
 import { reading } from '../../build/session/session.ts';
 import { PipelineError } from '../../errors.ts';
-import { type Progress, progressIn, type ReadState } from '../../query/review/progress.ts';
+import { progressIn, type ReadState } from '../../query/review/progress.ts';
 import { withTextsToRead } from '../../query/review/to-read.ts';
-import { leadOf, type WorkComment, type WorkKind } from '../../query/review/work.ts';
+import { type DocketWork, leadOf, type WorkComment, type WorkKind } from '../../query/review/work.ts';
 import type { Context } from '../../workspace/context.ts';
 import { PASSED_OVER } from '../../workspace/formats/counts.ts';
 import { findComment } from '../../workspace/targets/targets.ts';
@@ -46,7 +46,7 @@ export interface CommentReading {
 }
 
 /** Says why a comment that is held has nothing to read. */
-export const nothingToRead = ({ work }: Progress, id: string): PipelineError =>
+export const nothingToRead = (work: DocketWork, id: string): PipelineError =>
   work.withdrawn.has(id)
     ? new PipelineError(
         'withdrawn-comment',
@@ -73,7 +73,7 @@ export async function readingOf(context: Context, typed: string): Promise<Commen
   if (progress.work.withdrawn.has(id)) return null;
   const comment = progress.work.comments.get(id);
   const text = comment && (await withTextsToRead(context, (texts) => texts.of(comment)));
-  if (!comment || !text) throw nothingToRead(progress, id);
+  if (!comment || !text) throw nothingToRead(progress.work, id);
   const { item } = comment;
   const { letter } = item;
   return {

@@ -13,9 +13,9 @@ import { readEntries, type SheetEntries } from './sheet-entries.ts';
 import { UnreadableSheet } from './sheet-file.ts';
 import { takeEntries } from './take-entries.ts';
 
-const ZIP_HEADER_BYTES = 30;
+export const ZIP_HEADER_BYTES = 30;
 
-const refusal = (path: string, why: string, remedy?: string): PipelineError =>
+export const refusal = (path: string, why: string, remedy?: string): PipelineError =>
   new PipelineError(
     'edits-not-taken',
     `${path} ${oneLine(why)}, so it was not replaced.`,

@@ -24,8 +24,11 @@ import type { Exported } from './table/format.ts';
 import { checksumOf } from './table/row-checksum.ts';
 
 export interface Selection extends Omit<MatchOptions, 'withdrawn' | 'hits' | 'onUnsearched' | 'onLeftOut'> {
-  /** `hit` gives a row for each passage that matches the query. The default is a row for each comment. */
-  readonly by?: 'comment' | 'hit';
+  /**
+   * `hit` gives a row for each passage that matches the query, and `excerpt` for each excerpt and suggestion.
+   * The default is a row for each comment, or with `for`, the person's share as a sheet to work in.
+   */
+  readonly by?: 'comment' | 'hit' | 'excerpt';
 }
 
 const WHOLE_COMMENT = {

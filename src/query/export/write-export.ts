@@ -11,6 +11,7 @@ import { type ExportFormat, formatNamed } from './format-list.ts';
 import { exportedComments, type Selection } from './rows.ts';
 import { columnsFor } from './table/columns.ts';
 import type { Exported } from './table/format.ts';
+import type { TableWriter } from './table/table.ts';
 
 export interface WriteOptions extends Selection {
   readonly format: ExportFormat;
@@ -23,6 +24,8 @@ export interface Written {
   readonly comments: number;
   /** With `by: 'hit'`: the number of rows. */
   readonly hits?: number;
+  /** With `by: 'excerpt'`: the number of rows. */
+  readonly excerpts?: number;
   /** For a report: the passages that it quotes or cites. */
   readonly quotes?: number;
   /** With `matrix`: the number of rows. */
@@ -58,17 +61,19 @@ export async function* inPieces(
 }
 
 function checkQuoting({ format, by, context }: WriteOptions, hasQuery: boolean): void {
-  checkChoice('--by', by, ['comment', 'hit']);
+  checkChoice('--by', by, ['comment', 'hit', 'excerpt']);
   if (!hasQuery && (by === 'hit' || context)) {
     throw usageError(
       `${by === 'hit' ? '--by hit' : '--context'} needs a query.`,
       'Say what to look for with --query.',
     );
   }
-  if (by === 'hit' && formatNamed(format).isByComment) {
+  if (by === 'excerpt' && context)
+    throw usageError('--context cannot go with --by excerpt.', 'Leave it out.');
+  if ((by ?? 'comment') !== 'comment' && formatNamed(format).isByComment) {
     throw usageError(
       `${format} has one entry for each comment.`,
-      'Leave out --by hit, or export xlsx, csv, jsonl or parquet.',
+      `Leave out --by ${by}, or export xlsx, csv, jsonl or parquet.`,
     );
   }
 }
@@ -83,7 +88,7 @@ export async function writeExport(
   out: Writable | (() => Writable),
 ): Promise<Written> {
   const { format, signal, onProgress, ...selection } = options;
-  const { load, isSpreadsheet } = formatNamed(format);
+  const { load, isSpreadsheet = false, isByComment } = formatNamed(format);
   const { write } = await load();
   if ((selection.collection ?? 'comments') !== 'comments') {
     throw usageError('Only comments can be exported.', 'Leave out --collection.');
@@ -96,6 +101,25 @@ export async function writeExport(
   const written = { comments: 0, cut: 0, outdated: 0, unsearched: 0 };
   const onUnsearched = (attachments: number): void => void (written.unsearched = attachments);
   const onLeftOut = (leftOut: LeftOut): void => void Object.assign(written, { leftOut });
+  const onCut = (): void => void (written.cut += 1);
+  const send = (chunks: AsyncIterable<string | Uint8Array>): Promise<void> =>
+    pipeline(inPieces(chunks), typeof out === 'function' ? out() : out, { signal });
+
+  const isShare = selection.for !== undefined && selection.by === undefined && !isByComment;
+  if (isShare || selection.by === 'excerpt') {
+    const { writeCodingSheet } = await import('./write-coding-sheet.ts');
+    const { by: _by, ...matching } = selection;
+    const sheet = {
+      kind: isShare ? 'share' : 'excerpts',
+      isSpreadsheet,
+      onProgress,
+      selection: { ...matching, query, onUnsearched, onLeftOut },
+    } as const;
+    const counts = await writeCodingSheet(context, sheet, (table) =>
+      send((write as TableWriter)({ ...table, onCut })),
+    );
+    return { ...written, comments: counts.comments, ...(!isShare && { excerpts: counts.rows }) };
+  }
   const remaining = exportedComments(
     context,
     { ...selection, query, context: quoted, onUnsearched, onLeftOut },
@@ -121,9 +145,9 @@ export async function writeExport(
         ({ name }) => !isByHit || name !== 'text',
       ),
       rows: comments(),
-      onCut: () => written.cut++,
+      onCut,
     };
-    await pipeline(inPieces(write(sheet)), typeof out === 'function' ? out() : out, { signal });
+    await send(write(sheet));
     return isByHit ? { ...written, hits: rows } : written;
   } finally {
     await remaining.return(undefined);

@@ -1,6 +1,7 @@
 // Reads who has read what, and whose share each text is.
 
 import type { Layout } from '../../../workspace/paths/layout.ts';
+import type { Connection } from '../../base/connection.ts';
 import { readBib } from '../read-bib.ts';
 import { KeptRows, type RowsByComment } from './kept-rows.ts';
 
@@ -44,3 +45,16 @@ export function readReviewRows(layout: Layout): ReviewRows {
   );
   return rows ?? { readings: new Map(), shares: new Map() };
 }
+
+export const lengthOfLog = (layout: Layout): number =>
+  readBib(layout, (db) => db.value<number>('SELECT max(id) FROM work_log')) ?? 0;
+
+/** Returns the rows of a sheet whose digests were never noted as taken. */
+export const untakenRows = <Row>(
+  layout: Layout,
+  rows: readonly Row[],
+  digestOf: (row: Row) => string,
+): readonly Row[] => readBib(layout, (db) => rows.filter((row) => !wasTaken(db, digestOf(row)))) ?? rows;
+
+export const wasTaken = (db: Connection, digest: string): boolean =>
+  db.value('SELECT 1 FROM taken_rows WHERE digest = ?', digest) !== undefined;

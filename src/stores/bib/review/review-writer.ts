@@ -2,7 +2,7 @@
 
 import type { BibEdit } from '../edit-bib.ts';
 import { logWork } from '../excerpts/work-log.ts';
-import type { ReadingRow, ShareRow } from './read-review.ts';
+import { type ReadingRow, type ShareRow, wasTaken } from './read-review.ts';
 
 export type NewReading = Omit<ReadingRow, 'id' | 'by' | 'at'>;
 
@@ -16,12 +16,17 @@ export class ReviewWriter {
     this.#edit = edit;
   }
 
+  hasRead(reading: NewReading): boolean {
+    const { db, signature } = this.#edit;
+    const sql = `SELECT 1 FROM ${OWN} AND words = :words AND (letter IS NULL OR letter = :letter)`;
+    return db.value(sql, { ...reading, ...signature }) !== undefined;
+  }
+
   /** Returns false if the person has already read those words. */
   read(reading: NewReading): boolean {
     const { db, signature, dryRun } = this.#edit;
     const values = { ...reading, ...signature };
-    if (db.value(`SELECT 1 FROM ${OWN} AND words = :words AND (letter IS NULL OR letter = :letter)`, values))
-      return false;
+    if (this.hasRead(reading)) return false;
     if (dryRun) return true;
     db.run(
       `INSERT INTO readings (docket, comment, words, body, letter, signed_by, signed_at)
@@ -63,7 +68,7 @@ export class ReviewWriter {
 
   /** Whether a sheet's row with this digest was taken in by an earlier edit. */
   wasTaken(digest: string): boolean {
-    return this.#edit.db.value('SELECT 1 FROM taken_rows WHERE digest = ?', digest) !== undefined;
+    return wasTaken(this.#edit.db, digest);
   }
 
   noteTaken(digest: string): void {

@@ -37,7 +37,8 @@ function warningsOf({
   ].filter((warning) => warning !== false);
 }
 
-function contentsOf({ comments, hits, quotes, organizations }: ExportResult): string {
+function contentsOf({ comments, hits, excerpts, quotes, organizations }: ExportResult): string {
+  if (excerpts !== undefined) return `${counted(excerpts, 'excerpt')} in ${counted(comments, 'comment')}`;
   if (organizations !== undefined) return counted(organizations, 'organization');
   if (quotes !== undefined)
     return `a report on ${counted(comments, 'comment')}, with ${counted(quotes, 'quote')},`;
@@ -51,7 +52,10 @@ export const exportCommand: CommandSpec<Omit<ExportOptions, 'out'> & { out?: str
     flag('--out <file>', 'the file to write (default: standard output; for index, data/comments/_index.csv)'),
     flag('--query <query>', 'only comments that match, each with a file, a page and a snippet'),
     ...queryFlags(),
-    flag('--by <unit>', '"hit" gives a row for each matching passage, with its quote'),
+    flag(
+      '--by <unit>',
+      '"hit" gives a row for each matching passage, and "excerpt" for each excerpt and suggestion',
+    ),
     ...quoteFlags(),
     ...filterFlags(),
     flag('--distinct', 'only one comment from each form-letter group'),
@@ -61,6 +65,8 @@ export const exportCommand: CommandSpec<Omit<ExportOptions, 'out'> & { out?: str
     ['export xlsx --out comments.xlsx', 'every comment, for a colleague to read and tag'],
     [`export csv --query '"prior authorization"' --out hits.csv`, 'those that match, cited to the page'],
     ['export xlsx --query rural --by hit --cite bluebook --out quotes.xlsx', 'a quote on each row'],
+    ['export xlsx --by excerpt --out excerpts.xlsx', 'the coding and the suggestions, to check in a sheet'],
+    ['export xlsx --for ann --out ann.xlsx', "Ann's share of the reading, as a sheet to work in"],
     ['export csl-json --tag key-letter --out letters.json', 'citations for Zotero'],
     ['export docx --cite bluebook --out response.docx', 'a draft response to comments'],
   ],
