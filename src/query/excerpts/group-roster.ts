@@ -1,14 +1,17 @@
-// Lists a group's members, each with a digest of its text.
+// Lists a group's members, each with a digest of its text, and reads what they typed.
+// A coder saves several excerpts in a row on one letter, so both are kept until the stores change.
 
 import { createHash } from 'node:crypto';
 import type { Roster } from '../../stores/bib/own-work/stored-excerpt.ts';
-import { indexedTexts } from '../../stores/index/comment-texts.ts';
+import { indexedTexts, typedTexts } from '../../stores/index/comment-texts.ts';
+import type { IndexReader } from '../../stores/index/index-reader.ts';
 import { versioned } from './stamp.ts';
 import type { TextStores } from './stores.ts';
 
 const DIGEST_CHARACTERS = 10;
-/** A coder saves several excerpts in a row on one letter, and a large group takes longer to list than to search. */
 const MOST_MEMBERS_KEPT = 200_000;
+/** This is 25,000 letters of 300 words. */
+const MOST_CHARACTERS_KEPT = 50_000_000;
 
 export interface Member {
   readonly comment: string;
@@ -48,7 +51,19 @@ async function readRoster(
   return { docket, group, digest, members, list };
 }
 
-const kept = { stamp: '', size: 0, rosters: new Map<string, GroupRoster>() };
+class Kept {
+  readonly stamp: string;
+  readonly rosters = new Map<string, GroupRoster>();
+  readonly texts = new Map<Member, string>();
+  members = 0;
+  characters = 0;
+
+  constructor(stamp: string) {
+    this.stamp = stamp;
+  }
+}
+
+let kept = new Kept('');
 
 /** `stamp` is that of the stores. A group that no longer exists has no members. */
 export async function rosterOf(
@@ -61,9 +76,26 @@ export async function rosterOf(
   const known = kept.stamp === stamp && kept.rosters.get(name);
   if (known) return known;
   const roster = await readRoster(stores, docket, group);
-  if (kept.stamp !== stamp || kept.size > MOST_MEMBERS_KEPT)
-    Object.assign(kept, { stamp, size: 0, rosters: new Map() });
-  kept.size += roster.list.length;
+  if (kept.stamp !== stamp || kept.members > MOST_MEMBERS_KEPT) kept = new Kept(stamp);
+  kept.members += roster.list.length;
   kept.rosters.set(name, roster);
   return roster;
+}
+
+/** Returns the ids of the members whose typed text matches. */
+export async function withTypedText(index: IndexReader, members: readonly Member[], pattern: RegExp): Promise<Set<number>> {
+  const matching = new Set<number>();
+  const unread = new Map<number, Member>();
+  for (const member of members) {
+    const text = kept.texts.get(member);
+    if (text === undefined) unread.set(member.id, member);
+    else if (pattern.test(text)) matching.add(member.id);
+  }
+  for await (const batch of typedTexts(index, [...unread.keys()])) {
+    for (const [id, text] of batch) {
+      if (pattern.test(text)) matching.add(id);
+      if ((kept.characters += text.length) <= MOST_CHARACTERS_KEPT) kept.texts.set(unread.get(id)!, text);
+    }
+  }
+  return matching;
 }

@@ -2,10 +2,9 @@
 
 import { wordsOf } from '../../../rules/language/words.ts';
 import { findQuote } from '../../../rules/topics/find-quote.ts';
-import { withTypedText } from '../../stores/index/comment-texts.ts';
 import type { IndexReader } from '../../stores/index/index-reader.ts';
 import { commentOf } from '../../stores/index/tables/schema.ts';
-import type { Member } from './group-roster.ts';
+import { type Member, withTypedText } from './group-roster.ts';
 import { plainCommentOf } from './stores.ts';
 
 /** Reading this many comments takes about as long as one search of the index. */
@@ -46,7 +45,7 @@ async function holdersOfPart(
 ): Promise<Member[]> {
   const pattern = passage.length <= LONGEST_PATTERN_CHARACTERS ? literalPattern(passage) : undefined;
   const literally = async (some: readonly Member[]): Promise<Set<number>> =>
-    withTypedText(index, pattern ? some.map(({ id }) => id) : [], (text) => pattern!.test(text));
+    pattern ? withTypedText(index, some, pattern) : new Set();
   const narrowed = async (some: readonly Member[]): Promise<readonly Member[]> =>
     some.length > FEW ? likelyHolders(index, some, passage) : some;
 

@@ -41,18 +41,12 @@ export async function indexedTexts(
   return texts;
 }
 
-/** Returns those of the comments whose typed text passes the test. */
-export async function withTypedText(
-  { backend }: IndexReader,
-  ids: readonly number[],
-  passes: (text: string) => boolean,
-): Promise<Set<number>> {
+/** Yields a batch at a time, by the index's number for each comment. A comment with no typed text is left out. */
+export async function* typedTexts({ backend }: IndexReader, ids: readonly number[]): AsyncGenerator<Map<number, string>> {
   const sql = `SELECT id, text FROM passages WHERE ${backend.dialect.among('id')} AND attachment IS NULL`;
-  const passing = new Set<number>();
   for (const batch of batchesOf(ids)) {
     const first = batch.map((id) => headingOf(id) + 1);
-    for (const { id, text } of await backend.rows<{ id: number; text: string }>(sql, first))
-      if (passes(text)) passing.add(commentOf(id));
+    const rows = await backend.rows<{ id: number; text: string }>(sql, first);
+    yield new Map(rows.map(({ id, text }) => [commentOf(id), text]));
   }
-  return passing;
 }
