@@ -37,8 +37,8 @@ function placesOf(comment: PlainComment, tokens: readonly Token[], quote: string
 export function findQuote(comment: PlainComment, quote: string): Place[] {
   const typed = quote.trim();
   const bare = typed.replaceAll(STRUCK, '$1').replaceAll(NOTE_MARK, '').replaceAll('~~', '');
-  const amended = comment.struck.length > 0 ? [wordsIn(asAmended(comment))] : [];
-  for (const tokens of [wordsOfComment(comment), ...amended]) {
+  for (const isAmended of comment.struck.length > 0 ? [false, true] : [false]) {
+    const tokens = isAmended ? wordsIn(asAmended(comment)) : wordsOfComment(comment);
     for (const form of new Set([typed, bare, bare.replaceAll(/\s+/g, ' ')])) {
       const places = placesOf(comment, tokens, form);
       if (places.length > 0) return places;

@@ -9,7 +9,7 @@ import { flattened } from '../../safe-text.ts';
 import type { Spot } from '../search/hits/cite.ts';
 import { quoteOf, spotOf } from '../search/hits/running-text.ts';
 import { align, type Alignment, WORD_COST } from './align.ts';
-import { type Element, wordCountOf } from './pattern.ts';
+import { type Element, patternOf, wordCountOf } from './pattern.ts';
 
 // A passage in which a larger share of the words differ is another passage, and not a misquoted one.
 const MOST_CHANGED = 0.42;
@@ -17,6 +17,7 @@ const MOST_CHANGED = 0.42;
 const STRUCK_COST = 0.5;
 const NEGATION = /\b(?:not|no|never|neither|nor|cannot|without|unless|except)\b|n['’]t\b/i;
 const SHORT_OMISSION_WORDS = 5;
+const ALTERED_WORD = /\]\p{L}|\p{L}\[/u;
 const OWN_WORDS = /(?<![\p{L}\p{N}])\[[^\][]+\](?![\p{L}\p{N}])/gu;
 
 export interface Difference {
@@ -83,8 +84,14 @@ export function compare(
   pattern: readonly Element[],
   passages: readonly Passage[],
 ): Comparison | undefined {
+  // A letter that quotes someone else may itself have "[e]ven".
+  const asWritten = ALTERED_WORD.test(quotation) ? [patternOf(quotation, { ownBrackets: true })] : [];
   const [best] = runningTextsOf(passages)
-    .flatMap((running) => nearestIn(pattern, running).map((alignment) => ({ running, alignment })))
+    .flatMap((running) =>
+      [pattern, ...(ALTERED_WORD.test(running.text) ? asWritten : [])]
+        .flatMap((one) => nearestIn(one, running))
+        .map((alignment) => ({ running, alignment })),
+    )
     .sort((a, b) => a.alignment.cost - b.alignment.cost);
   return best && describe(quotation, best.running, best.alignment);
 }

@@ -50,8 +50,8 @@ function trimmed(run: readonly Literal[]): Literal[] {
   return first ? [{ ...first, opens: true }, ...rest] : [];
 }
 
-/** The pattern starts and ends with a word. Its offsets are in `quotation`. */
-export function patternOf(quotation: string): Element[] {
+/** The pattern starts and ends with a word. Its offsets are in `quotation`. With `ownBrackets`, brackets are the writer's. */
+export function patternOf(quotation: string, { ownBrackets = false } = {}): Element[] {
   const pattern: Element[] = [];
   let run: Literal[] = [];
   let read = 0;
@@ -61,6 +61,7 @@ export function patternOf(quotation: string): Element[] {
     }
   }
   for (const { 0: typed, index, groups } of quotation.matchAll(ALTERATION)) {
+    if (ownBrackets && !groups!.ellipsis) continue;
     readUpTo(index);
     read = index + typed.length;
     const element: Element = groups!.ellipsis

@@ -83,7 +83,11 @@ export async function rosterOf(
 }
 
 /** Returns the ids of the members whose typed text matches. */
-export async function withTypedText(index: IndexReader, members: readonly Member[], pattern: RegExp): Promise<Set<number>> {
+export async function withTypedText(
+  index: IndexReader,
+  members: readonly Member[],
+  pattern: RegExp,
+): Promise<Set<number>> {
   const matching = new Set<number>();
   const unread = new Map<number, Member>();
   for (const member of members) {

@@ -41,6 +41,9 @@ export function placeInMember(text: PlainComment, anchor: Anchor, { sentences }:
   return places.find(({ start, end }) => around && start < around.end && end > around.start) ?? places[0];
 }
 
+/** A coder saves several excerpts in a row on one comment, and a long letter is slow to divide into words. */
+let latest: { readonly digest: string; readonly text: PlainComment | undefined } | undefined;
+
 export class Placer {
   readonly #stores: TextStores;
   readonly #stamp: string;
@@ -69,10 +72,14 @@ export class Placer {
   async read(docket: string, comment: string): Promise<PresentComment> {
     const { index, groups } = this.#stores;
     const indexed = (await indexedTexts(index, docket, [comment])).get(comment);
+    const digest = indexed?.digest;
+    const known = latest?.digest === digest ? latest?.text : undefined;
+    const text = digest ? (known ?? (await plainCommentOf(index, docket, comment))) : undefined;
+    latest = digest ? { digest, text } : undefined;
     return {
       docket,
       comment,
-      text: await plainCommentOf(index, docket, comment),
+      text,
       isWithdrawn: indexed?.digest === null,
       textDigest: textDigestOf(indexed),
       group: groups.groupIdOf(docket, comment) ?? null,

@@ -42,7 +42,10 @@ export async function indexedTexts(
 }
 
 /** Yields a batch at a time, by the index's number for each comment. A comment with no typed text is left out. */
-export async function* typedTexts({ backend }: IndexReader, ids: readonly number[]): AsyncGenerator<Map<number, string>> {
+export async function* typedTexts(
+  { backend }: IndexReader,
+  ids: readonly number[],
+): AsyncGenerator<Map<number, string>> {
   const sql = `SELECT id, text FROM passages WHERE ${backend.dialect.among('id')} AND attachment IS NULL`;
   for (const batch of batchesOf(ids)) {
     const first = batch.map((id) => headingOf(id) + 1);

@@ -21,6 +21,7 @@ const rig = await CodingRig.of(
     },
     paragraphs('Waivers help. So do caps.', 'Nothing else.', 'Waivers help.'),
     ...['Ann', 'Bob'].map((name) => paragraphs(...LETTER, name)),
+    'The court said that “[e]ven small fee[s] harm patients.”',
   ],
   '  - { id: waivers, title: Waivers, query: waivers OR hospitals }\n',
 );
@@ -38,6 +39,11 @@ test('an excerpt has its words and its pin citation, also on a sealed docket, an
   assert.equal([quote, file, submitter, by], ['Fees are too high.', 'attachment_1.txt', 'Acme', 'Ann']);
   assert.is(citation, (await workspace.checkQuote(quote)).citation);
   await workspace.unseal(DOCKET);
+});
+
+test("a quote with the writer's own brackets passes check", async () => {
+  const { excerpts } = await workspace.code(commentId(5), 'care', { dryRun: true });
+  assert.is((await workspace.checkQuote(excerpts[0]!.quote)).result, 'exact');
 });
 
 test('a wrong quote, topic, id or position says what is wrong', async () => {
