@@ -113,7 +113,8 @@ export class Placer {
    * With `only`, it covers just that comment, unless other members of a form letter bear on it.
    */
   async refresh(only?: HeldComment): Promise<Placements> {
-    const isAlone = only && this.#stores.groups.groupIdOf(only.docket, only.comment) === undefined;
+    const { index, groups } = this.#stores;
+    const isAlone = only && !index.hidden && groups.groupIdOf(only.docket, only.comment) === undefined;
     for (const passage of isAlone ? [] : this.#stored.passages()) await this.#shared.update(passage);
     const excerpts: StoredExcerpt[] = [];
     const heirs = new Map<string, Placements['heirs'][number]>();
@@ -157,22 +158,30 @@ export class Placer {
   async #heirOf(excerpt: StoredExcerpt): Promise<StoredExcerpt | undefined> {
     const passage = excerpt.shared === null ? undefined : this.#shared.get(excerpt.shared);
     if (!passage) return undefined;
-    const { docket, words, withSentences, withWords } = passage;
+    const { docket, words } = passage;
+    // The earlier holders are tried too, because the last member that is left is in no group.
+    const holders = new Set(
+      [passage, this.#stored.passage(passage.id)].flatMap(
+        (one) => one?.withSentences ?? one?.withWords ?? [],
+      ),
+    );
+    const alike = this.#stored
+      .summaries({ shared: passage.id, topic: excerpt.topic, by: excerpt.by })
+      .filter(
+        ({ kind, position, state }) =>
+          kind === excerpt.kind && position === excerpt.position && state === 'placed',
+      );
+    for (const { comment } of alike) if ((await this.read(docket, comment)).text) return undefined;
+
     const anchor =
       excerpt.anchor ?? (words.length === 1 ? { exact: words[0]!, prefix: '', suffix: '' } : null);
-    const isCodedAlready = this.#stored
-      .summaries({ shared: passage.id, topic: excerpt.topic, by: excerpt.by })
-      .some(
-        ({ comment, kind, position }) =>
-          kind === excerpt.kind &&
-          position === excerpt.position &&
-          (withSentences ?? withWords).includes(comment),
-      );
-    for (const member of isCodedAlready ? [] : (withSentences ?? withWords)) {
+    // A reader that places excerpts in memory must give the key that the build will.
+    const key = createHash('sha256').update(excerpt.key).digest('hex').slice(0, 16);
+    for (const member of holders) {
       const present = await this.read(docket, member);
-      const place = present.text && anchor && placeInMember(present.text, anchor, passage);
-      // A reader that places excerpts in memory must give the key that the build will.
-      const key = createHash('sha256').update(excerpt.key).digest('hex').slice(0, 16);
+      const { text } = present;
+      if (!text || words.some((part) => findQuote(text, part).length === 0)) continue;
+      const place = anchor && placeInMember(text, anchor, passage);
       if (place !== undefined) return this.placeAt({ ...excerpt, key }, present, place);
     }
     return undefined;

@@ -46,6 +46,28 @@ test('a passage counts for each member that holds it, and outlives the member on
   assert.equal(rig.filesWith('zebra'), []);
 });
 
+test('the last member of a form letter keeps the coding of those that were withdrawn, once', async () => {
+  const rig = await CodingRig.of([member('Zebra.'), member('Zebras.'), member('Ann.')]);
+  for (const number of [1, 2]) {
+    await rig.workspace.code(commentId(number), 'fees', { quote: 'protect people from these products' });
+    rig.post(number, { withdrawn: true });
+  }
+  await rig.workspace.build({ only: ['pull'] });
+  assert.is((await rig.excerpts({ comment: commentId(3) })).length, 1);
+  await rig.rebuild();
+  assert.equal([await rig.counted('fees'), rig.filesWith('Zebra')], [[3], []]);
+});
+
+test('an excerpt is saved during a build, and placed on the text that the build brings', async () => {
+  const rig = await CodingRig.of(['Fees are high.']);
+  rig.post(1, 'Rates rose. Fees are high.');
+  await Promise.all([rig.rebuild(), rig.workspace.code(commentId(1), 'fees', { quote: 'Fees are high' })]);
+  assert.equal(
+    (await rig.excerpts()).map(({ start }) => start),
+    ['Rates rose. '.length],
+  );
+});
+
 test('excerpts outlast clean, a restored backup, a missing folder and a renamed one', async () => {
   const rig = await CodingRig.of(['Rates rose. Fees are high.']);
   const { workspace } = rig;

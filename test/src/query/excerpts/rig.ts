@@ -1,9 +1,8 @@
 // A workspace with an outline, whose comments come from a mirror that a test can change.
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ExcerptsOptions, Workspace } from '../../../../src/index.ts';
 import { type InventedComment } from '../../../support/mirror.ts';
+import { filesHolding } from '../../../support/raw-bytes.ts';
 import { commentId, DOCKET, QuickRig } from '../../../support/rig.ts';
 
 export const LETTER = [
@@ -51,10 +50,5 @@ export class CodingRig extends QuickRig {
     return placed.map(({ id }) => Number(id.slice(-4)));
   }
 
-  filesWith(words: string) {
-    return readdirSync(this.root, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => join(parentPath, name))
-      .filter((path) => readFileSync(path).includes(words));
-  }
+  filesWith = (words: string) => filesHolding(this.root, words);
 }
