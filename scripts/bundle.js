@@ -16,7 +16,7 @@ const ENTRY_POINTS = {
   'check-thread': 'cache/check-thread.ts',
 };
 
-const BROWSER_ENTRY_POINTS = ['page.ts', 'style/page.css', 'icon.svg'];
+const BROWSER_ENTRY_POINTS = ['page.ts', 'workbench.ts', 'style/page.css', 'icon.svg'];
 
 function stampOf(path) {
   const stat = statSync(path);

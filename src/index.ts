@@ -15,6 +15,7 @@ export type { Attachment, CommentRecord, DocketRecord } from '../rules/record.ts
 export type { ListedTopic, Outline, Topic } from '../rules/topics/topic.ts';
 export type { BuildEvent, BuildResult, BuiltDocket, RuleCounts } from './build/reports/build-report.ts';
 export type { AddedFile, AddOptions, AddResult, UnplacedFile } from './actions/add.ts';
+export type { AnnotateOptions, AnnotateResult, Annotation } from './actions/annotate.ts';
 export type { BuildOptions } from './actions/build.ts';
 export type { CheckOptions, FoundQuotation, MemoCheck } from './actions/check.ts';
 export type { CleanResult } from './actions/clean.ts';

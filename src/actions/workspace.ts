@@ -14,6 +14,7 @@ import { type Context, readContext, type WorkspaceOptions } from '../workspace/c
 import type { WriterOptions } from '../workspace/exclusively.ts';
 import { Layout } from '../workspace/paths/layout.ts';
 import type { AddOptions, AddResult } from './add.ts';
+import type { AnnotateOptions, AnnotateResult } from './annotate.ts';
 import type { BuildOptions } from './build.ts';
 import type { PlanOptions } from './building/request.ts';
 import type { CheckOptions, FoundQuotation, MemoCheck } from './check.ts';
@@ -364,6 +365,16 @@ export class Workspace {
 
   tag(id: string, tags: readonly string[], options?: TagOptions): Promise<TagResult> {
     return withClearErrors(async () => (await import('./tag.ts')).tag(this.#context, id, tags, options));
+  }
+
+  /** Sets or clears your note on a comment, or your correction of its submitter. */
+  annotate(id: string, options: AnnotateOptions): Promise<AnnotateResult> {
+    return withClearErrors(async () => (await import('./annotate.ts')).annotate(this.#context, id, options));
+  }
+
+  /** Returns the name that edits are signed with, given an `as` option. Throws if that cannot be a name. */
+  async person(as?: string): Promise<string> {
+    return (await import('../workspace/person.ts')).personOf(this.#context.environment, as);
   }
 
   /** Tags every comment that passes the query and the filters. */

@@ -8,7 +8,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { asPipelineError, codeOf, PipelineError } from '../../errors.ts';
 import { html } from './markup/html.ts';
 import { inFormWords } from './requests/form-words.ts';
-import { type Exchange, httpStatusOf, type View } from './requests/page-request.ts';
+import { type Exchange, httpStatusOf, type Redirect, type View } from './requests/page-request.ts';
 import { framed } from './views/frame.ts';
 
 export interface Env {
@@ -21,8 +21,9 @@ export function exchangeOf({ env, req }: Context<Env>): Exchange {
 }
 
 /** Without a view, the route has streamed its own response. */
-export function sendView(context: Context<Env>, view: View | undefined): Response {
+export function sendView(context: Context<Env>, view: View | Redirect | undefined): Response {
   if (!view) return RESPONSE_ALREADY_SENT;
+  if ('redirect' in view) return context.redirect(view.redirect, 303);
   context.env.outgoing.removeHeader('Content-Disposition');
   return context.body(
     framed(exchangeOf(context), view).markup,

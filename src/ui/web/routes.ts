@@ -2,20 +2,25 @@
 
 import { type Handler, Hono } from 'hono';
 import { packageText } from '../../package-files.ts';
+import { CHART_STYLE } from '../../query/report/chart.ts';
 import { type Env, exchangeOf, sendView } from './answers.ts';
 import { sendExport } from './files/download.ts';
 import { sendOriginal } from './files/originals.ts';
-import type { PageRequest, View } from './requests/page-request.ts';
-import { commentView } from './views/comment.ts';
-import { docketsView, docketView } from './views/dockets.ts';
+import { toNextUnread } from './requests/next-unread.ts';
+import type { PageRequest, Redirect, View } from './requests/page-request.ts';
+import { commentView } from './views/comment/comment.ts';
+import { docketsView, docketView } from './views/dockets/dockets.ts';
 import { documentView } from './views/document.ts';
 import { gapsView } from './views/gaps.ts';
 import { groupsView, groupView } from './views/groups.ts';
 import { organizationsView } from './views/organizations.ts';
 import { searchView } from './views/search.ts';
+import { outlineView } from './views/topics/outline.ts';
+import { reviewView } from './views/topics/review.ts';
+import { topicView } from './views/topics/topic.ts';
 
 /** A route takes the path's parameters in order. It returns undefined if it has sent the response itself. */
-type Route = (pageRequest: PageRequest, ...parameters: string[]) => Promise<View | undefined>;
+type Route = (pageRequest: PageRequest, ...parameters: string[]) => Promise<View | Redirect | undefined>;
 
 const ROUTES: Readonly<Record<string, Route>> = {
   '/': docketsView,
@@ -24,6 +29,10 @@ const ROUTES: Readonly<Record<string, Route>> = {
   '/organizations/:docket': organizationsView,
   '/campaigns/:docket': groupsView,
   '/campaign/:group': groupView,
+  '/topics': outlineView,
+  '/topic/:id': topicView,
+  '/review': reviewView,
+  '/next': toNextUnread,
   '/search': searchView,
   '/export/:format': sendExport,
   '/comment/:docket/:id': commentView,
@@ -35,13 +44,16 @@ const ROUTES: Readonly<Record<string, Route>> = {
 const ASSET_TYPES = {
   'page.css': 'text/css; charset=utf-8',
   'page.js': 'text/javascript; charset=utf-8',
+  'workbench.js': 'text/javascript; charset=utf-8',
   'icon.svg': 'image/svg+xml',
 };
 
 const asset =
   (name: keyof typeof ASSET_TYPES): Handler<Env> =>
   (context) =>
-    context.body(packageText(`dist/assets/${name}`), 200, { 'Content-Type': ASSET_TYPES[name] });
+    context.body(packageText(`dist/assets/${name}`) + (name === 'page.css' ? CHART_STYLE : ''), 200, {
+      'Content-Type': ASSET_TYPES[name],
+    });
 
 export function pageRoutes(): Hono<Env> {
   const app = new Hono<Env>();

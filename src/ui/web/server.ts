@@ -8,11 +8,13 @@ import { Hono } from 'hono';
 import type { Workspace } from '../../actions/workspace.ts';
 import { PipelineError } from '../../errors.ts';
 import { type Env, sendError, sendFailure } from './answers.ts';
+import { Keys } from './edits/keys.ts';
 import { guard, LOOPBACK } from './guard.ts';
 import { notFound } from './requests/page-request.ts';
 import { pageRoutes } from './routes.ts';
 
 export interface Serving {
+  /** With `as`, the address holds a secret that lets one browser edit, and changes once a browser has used it. */
   readonly url: string;
   readonly port: number;
   /** Stops listening, and ends every connection. */
@@ -22,6 +24,7 @@ export interface Serving {
 interface Settings {
   readonly person: string | undefined;
   readonly onError: (error: unknown) => void;
+  readonly onAddress: (url: string) => void;
 }
 
 function listenError(error: unknown, port: number): unknown {
@@ -34,12 +37,22 @@ function listenError(error: unknown, port: number): unknown {
 }
 
 export async function listen(workspace: Workspace, port: number, settings: Settings): Promise<Serving> {
-  const { person, onError } = settings;
+  const { person, onError, onAddress } = settings;
+  const keys = new Keys();
+  const address = (): string =>
+    `http://${LOOPBACK}:${bound}/${person === undefined ? '' : `#invitation=${keys.invitation}`}`;
   const app = new Hono<Env>({ strict: false })
     .use(guard)
     .route('/', pageRoutes())
     .notFound((context) => sendFailure(context, notFound('There is no such page.')))
     .onError((error, context) => sendError(context, error, onError));
+  if (person !== undefined) {
+    const { editRoutes } = await import('./edits/routes.ts');
+    app.route(
+      '/edits',
+      editRoutes({ workspace, as: person }, keys, () => onAddress(address())),
+    );
+  }
   const receive = getRequestListener(
     (request, bindings) => app.fetch(request, { ...(bindings as HttpBindings), workspace, person }),
     // A program that uses the library keeps its own Request and Response.
@@ -51,7 +64,9 @@ export async function listen(workspace: Workspace, port: number, settings: Setti
   });
   const bound = (server.address() as AddressInfo).port;
   return {
-    url: `http://${LOOPBACK}:${bound}/`,
+    get url() {
+      return address();
+    },
     port: bound,
     close: () =>
       new Promise((resolve) => {

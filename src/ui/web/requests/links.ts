@@ -37,9 +37,22 @@ export const groupsLink = (docket: string): string => address(['campaigns', dock
 
 export const groupLink = (group: string): string => address(['campaign', group]);
 
+export const topicsLink = (docket?: string): string => address(['topics'], { docket });
+
+export const topicLink = (id: string, parameters: Parameters = {}): string =>
+  address(['topic', id], parameters);
+
+export const reviewLink = (parameters: Parameters): string => address(['review'], parameters);
+
+export const exportLink = (format: string, parameters: Parameters): string =>
+  address(['export', format], parameters);
+
 export const searchLink = (parameters: Parameters): string => address(['search'], parameters);
 
 export const commentLink = (docket: string, id: string): string => address(['comment', docket, id]);
+
+export const excerptLink = ({ docket, id, key }: { docket: string; id: string; key: string }): string =>
+  address(['comment', docket, id], { excerpt: key });
 
 export const documentLink = (collectionId: string, name: string): string =>
   address(['document', collectionId, name]);

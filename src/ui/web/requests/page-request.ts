@@ -3,7 +3,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Workspace } from '../../../actions/workspace.ts';
 import { PipelineError, usageError } from '../../../errors.ts';
-import type { Html } from '../markup/html.ts';
+import type { Content, Html } from '../markup/html.ts';
 
 /** An HTTP request and its response, with the workspace that answers it. */
 export interface Exchange {
@@ -27,6 +27,12 @@ export interface View {
   readonly status?: number;
   /** The view has a search box of its own, in place of the one in the header. */
   readonly hasSearchBox?: boolean;
+  /** The view's own buttons in the bar that `serve --as` adds. */
+  readonly commands?: Content;
+}
+
+export interface Redirect {
+  readonly redirect: string;
 }
 
 export const notFound = (cause: string, remedy = 'Check the address, or search for it.'): PipelineError =>
@@ -46,6 +52,7 @@ export const unlessUnbuilt =
 export function httpStatusOf({ code }: PipelineError): number {
   if (code === 'not-found' || code === 'unbuilt-comment' || code.startsWith('unknown-')) return 404;
   if (code === 'usage' || code === 'no-embedder') return 400;
+  if (code === 'comment-changed') return 409;
   return code === 'internal' ? 500 : 503;
 }
 

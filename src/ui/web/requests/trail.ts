@@ -33,6 +33,8 @@ export const carriedBy = (url: URL): Parameters => ({
   q: textIn(url, 'q'),
   search: textIn(url, 'search'),
   hit: textIn(url, 'hit'),
+  order: textIn(url, 'order'),
+  original: textIn(url, 'original'),
 });
 
 /** Returns the address of the search that led to a text. */

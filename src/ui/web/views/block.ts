@@ -4,6 +4,7 @@ import { paragraphAt, type ParagraphPlace } from '../../../../rules/document/par
 import type { Highlighter } from '../../../actions/highlight.ts';
 import { type Content, html, separated } from '../markup/html.ts';
 import { CITED, type Place } from '../requests/links.ts';
+import type { WordCoder } from './coded-words.ts';
 import { badge } from './frame.ts';
 import type { Landing } from './landing.ts';
 import { paragraphsView, runsIn, type ShownParagraph } from './paragraphs.ts';
@@ -16,6 +17,7 @@ export interface BlockOptions {
   /** The match within the cited block that the reader arrives at. */
   readonly landing: Landing | undefined;
   readonly cite: (block: Block) => Content;
+  readonly coder?: WordCoder;
 }
 
 interface AmongBlocks {
@@ -48,12 +50,16 @@ const landingWithin = (
   landing?.block === block && landing.at >= start && landing.at < end ? landing.at : undefined;
 
 const paragraphsIn = (among: AmongBlocks, options: BlockOptions): ShownParagraph[] =>
-  among.block.paragraphs.map((place, index) => ({
-    paragraph: paragraphAt(among.block.passage, place),
-    number: index === 0 && paragraphNumber(among, options),
-    highlights: options.highlight(among.block.passage),
-    landing: landingWithin(among.block, place, options),
-  }));
+  among.block.paragraphs.map((place, index) => {
+    const paragraph = paragraphAt(among.block.passage, place);
+    return {
+      paragraph,
+      coded: options.coder?.(among.block.passage, paragraph),
+      number: index === 0 && paragraphNumber(among, options),
+      highlights: options.highlight(among.block.passage),
+      landing: landingWithin(among.block, place, options),
+    };
+  });
 
 /** The citation follows the paragraph with the match, or that paragraph's table, so that both are in sight. */
 function citedView(

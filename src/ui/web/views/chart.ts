@@ -58,7 +58,7 @@ export function chart(docket: string, { days, undated }: Received, deadline: str
     undated > 0 && `${grouped(undated)} with no date`,
   ];
   return html`<figure class="chart">
-    <svg width="100%" height="${BASELINE + 22}" role="img" aria-label="Bar chart of comments by day received">
+    <svg width="100%" height="${BASELINE + 22}" role="group" aria-label="Bar chart of comments by day received">
       <line class="grid" x1="0" x2="100%" y1="${PEAK}" y2="${PEAK}"/>
       <text x="0" y="${PEAK - 5}">${grouped(most)}</text>
       ${drawBars(docket, bars, most)}

@@ -52,7 +52,7 @@ export async function documentView(
   const body = html`${trailBar(trail, title)}<article class="reading">
     <h1>${markedTitle(url, title)}</h1>
     <p class="quiet">${collectionBadge(document.collection)} ${separated([document.id, submitter, posted, docket])}</p>
-    ${textOf(url, { trail, attachments, passages, cite, about: () => null })}
+    ${textOf(url, { trail, attachments, passages, cite, about: () => null }).markup}
   </article>`;
   return { title, body };
 }

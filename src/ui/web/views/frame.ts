@@ -8,6 +8,7 @@ import { type Content, type Html, html } from '../markup/html.ts';
 import { inFormWords } from '../requests/form-words.ts';
 import { changedLink, type Parameters } from '../requests/links.ts';
 import { type Exchange, textIn, type View } from '../requests/page-request.ts';
+import { KEY_LIST } from './key-list.ts';
 
 export const searchBox = (query: string | undefined, label = 'Search'): Html =>
   html`<input type="search" name="q" value="${query}" aria-label="${label}" placeholder="${label}" aria-keyshortcuts="/" autocomplete="off">`;
@@ -20,9 +21,23 @@ export const hiddenFields = (parameters: Parameters): Content =>
 /** A search box with no choices beside it starts as the full form does. */
 export const WITH_FORMS = hiddenFields({ forms: 1 });
 
+export const keyHint = (key: string): Html => html`<kbd aria-hidden="true">${key}</kbd>`;
+
+const commandBar = (commands: Content): Html => html`<footer class="bar">
+  <p class="failure" id="failure" role="alert"></p>
+  <noscript><p class="failure">Editing needs JavaScript.</p></noscript>
+  <div class="row">
+    <p id="status" role="status"></p>
+    <button type="button" id="keys" aria-keyshortcuts="?">Keys${keyHint('?')}</button>
+    <button type="button" id="undo" aria-keyshortcuts="u">Undo${keyHint('u')}</button>
+    ${commands}
+  </div>
+  ${KEY_LIST}
+</footer>`;
+
 export const framed = (
-  { workspace, url }: Exchange,
-  { title, body, hasSearchBox }: View,
+  { workspace, url, person }: Exchange,
+  { title, body, hasSearchBox, commands }: View,
 ): Html => html`<!doctype html>
 <html lang="en">
 <head>
@@ -32,14 +47,17 @@ export const framed = (
 <link rel="icon" href="/assets/icon.svg">
 <link rel="stylesheet" href="/assets/page.css">
 <script src="/assets/page.js" defer></script>
+${person && html`<script src="/assets/workbench.js" defer></script>`}
 </head>
 <body>
 <a class="skip" href="#main">Skip to the content</a>
 <header>
-  <nav aria-label="Main"><strong>pipeline</strong> <a href="/">Dockets</a> <a href="/search">Search</a></nav>
+  <nav aria-label="Main"><strong>pipeline</strong> <a href="/">Dockets</a> <a href="/search">Search</a> <a href="/topics">Topics</a> <a href="/review">Review</a></nav>
+  ${person && html`<span class="person quiet">Editing as ${person}</span>`}
   ${!hasSearchBox && html`<form action="/search" role="search" autocomplete="off">${searchBox(textIn(url, 'q'))}${WITH_FORMS}</form>`}
 </header>
 <main id="main">${body}</main>
+${person && commandBar(commands)}
 </body>
 </html>
 `;

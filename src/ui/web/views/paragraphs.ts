@@ -4,6 +4,7 @@ import type { StoredParagraph } from '../../../../rules/document/paragraphs.ts';
 import { plainOffset, type Range } from '../../../../rules/document/plain-text.ts';
 import { type Content, html, marked } from '../markup/html.ts';
 import { CITED } from '../requests/links.ts';
+import type { CodedParagraph } from './coded-words.ts';
 
 // The page itself uses h1 to h3, and a letter's top headings are stored with three `#` signs.
 const FIRST_HEADING_LEVEL = 4;
@@ -17,11 +18,12 @@ export interface ShownParagraph {
   readonly highlights: readonly Range[];
   /** The offset in the stored text that the reader arrives at, if it is in this paragraph. */
   readonly landing?: number;
+  readonly coded?: CodedParagraph;
 }
 
-/** Renders a part of a paragraph's plain text, with its highlights, struck wording and note marks. */
+/** Renders a part of a paragraph's plain text, with its highlights, excerpts, struck wording and note marks. */
 function wordsOf(
-  { paragraph, highlights, landing }: ShownParagraph,
+  { paragraph, highlights, landing, coded }: ShownParagraph,
   [from, to]: Range = [0, paragraph.text.length],
 ): Content {
   const { text, struck, marks } = paragraph;
@@ -29,19 +31,24 @@ function wordsOf(
     .filter(([start, end]) => start < paragraph.end && end > paragraph.start)
     .map(([start, end]): Range => [plainOffset(paragraph, start), plainOffset(paragraph, end)]);
   const arrival = landing === undefined ? -1 : plainOffset(paragraph, landing);
-  const edges = [from, to, arrival, ...struck.flat(), ...marks.map(({ at }) => at)].filter(
-    (at) => at >= from && at <= to,
-  );
+  const edges = [
+    from,
+    to,
+    arrival,
+    ...struck.flat(),
+    ...marks.map(({ at }) => at),
+    ...(coded?.edges ?? []),
+  ].filter((at) => at >= from && at <= to);
   return [...new Set(edges)]
     .sort((a, b) => a - b)
     .map((start, index, cuts) => {
-      const words = marked(text, matches, [start, cuts[index + 1] ?? start]);
+      const run: Range = [start, cuts[index + 1] ?? start];
+      const isStruck = start < to && struck.some(([opening, closing]) => opening <= start && start < closing);
+      const words = isStruck ? html`<del>${marked(text, matches, run)}</del>` : marked(text, matches, run);
       return [
         marks.filter(({ at }) => at === start).map(({ label }) => html`<sup>${label}</sup>`),
         start === arrival && html`<span class="landing" id="${CITED}" tabindex="-1"></span>`,
-        start < to && struck.some(([opening, closing]) => opening <= start && start < closing)
-          ? html`<del>${words}</del>`
-          : words,
+        coded ? coded.wrap(run, words) : words,
       ];
     });
 }

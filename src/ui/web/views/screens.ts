@@ -87,3 +87,12 @@ export function isAt(block: Block, place: Place): boolean {
     anchor === (place.anchor ?? anchor)
   );
 }
+
+/** Returns the index of the screen that shows an offset of a passage's stored text. */
+export function screenAt(screens: readonly (readonly Block[])[], passage: Passage, offset: number): number {
+  const holds = (block: Block): boolean => block.passage === passage && block.paragraphs.at(-1)!.end > offset;
+  return Math.max(
+    0,
+    screens.findIndex((blocks) => blocks.some(holds)),
+  );
+}

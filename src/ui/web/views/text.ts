@@ -8,11 +8,12 @@ import { changedLink, CITED, type Place, placeLink } from '../requests/links.ts'
 import { numberIn, textIn } from '../requests/page-request.ts';
 import { carriedBy, type Trail } from '../requests/trail.ts';
 import { blocksView } from './block.ts';
+import type { WordCoder } from './coded-words.ts';
 import { badge, hiddenFields } from './frame.ts';
 import { statusWords } from './gaps.ts';
 import { highlighterIn, markedTitle } from './highlights.ts';
 import { landingIn } from './landing.ts';
-import { type Block, isAt, placeOf, screensOf } from './screens.ts';
+import { type Block, isAt, placeOf, screenAt, screensOf } from './screens.ts';
 
 const PAGES_WORTH_A_JUMP = 10;
 const NO_SUCH_PLACE = html`<p class="notice">The place that this link names is not in the text. It may have changed.</p>`;
@@ -27,6 +28,17 @@ export interface Readable<Attachment> {
   readonly cite: (place: Place, passage?: Passage) => Content;
   /** Returns what goes under an attachment's heading. */
   readonly about: (attachment: Attachment) => Content;
+  readonly coder?: WordCoder;
+  /** The part to show if the address names none, as a passage and an offset of its stored text. */
+  readonly opensAt?: readonly [Passage, number];
+}
+
+export interface ShownText {
+  readonly markup: Content;
+  /** The link to the next part, if there is one. */
+  readonly later: string | undefined;
+  /** Returns the link to the part that holds an offset of a passage's stored text, or undefined if it is this part. */
+  linkToPartAt(passage: Passage, offset: number): string | undefined;
 }
 
 export const placeIn = (url: URL): Place => ({
@@ -59,9 +71,21 @@ function jumpForm(url: URL, file: string | null, passages: readonly Passage[]): 
   </form>`;
 }
 
+/** A screen reader expects no level to be skipped. A file is level 2, a page is 3, and a letter's own headings follow. */
+function missingHeadings(first: Passage, passages: readonly Passage[], isFile: boolean): Content {
+  const hasPageHeading = first.page !== null || first.member !== null;
+  const hasOwnHeadings = passages.some(({ spans }) => spans?.some(([kind]) => kind === 'heading'));
+  return [
+    !isFile && (hasPageHeading || hasOwnHeadings) && html`<h2 class="unseen">Text</h2>`,
+    !hasPageHeading && hasOwnHeadings && html`<h3 class="unseen">Body</h3>`,
+  ];
+}
+
+const partLink = (url: URL, index: number): string =>
+  changedLink(new URL(url.pathname, url), { part: index + 1, ...carriedBy(url) });
+
 function screenLinks(url: URL, index: number, count: number): Content {
-  const link = (to: number): string =>
-    changedLink(new URL(url.pathname, url), { part: to + 1, ...carriedBy(url) });
+  const link = (to: number): string => partLink(url, to);
   return (
     count > 1 &&
     html`<nav class="pager" aria-label="Parts of the text">
@@ -97,8 +121,8 @@ function citedPlace(block: Block, { page, lastPage, footnote }: Place): Place {
 
 export function textOf<Attachment extends ReadAttachment>(
   url: URL,
-  { trail, attachments, passages, cite, about }: Readable<Attachment>,
-): Content {
+  { trail, attachments, passages, cite, about, coder, opensAt }: Readable<Attachment>,
+): ShownText {
   const place = placeIn(url);
   const highlight = highlighterIn(url, passages);
   const screens = screensOf(passages, attachments);
@@ -113,7 +137,8 @@ export function textOf<Attachment extends ReadAttachment>(
   const target = landing?.block ?? atPlace[0];
   const screen = target
     ? screens.findIndex((blocks) => blocks.includes(target))
-    : Math.min(numberIn(url, 'part') ?? 1, screens.length) - 1;
+    : Math.min(numberIn(url, 'part') ?? (opensAt ? screenAt(screens, ...opensAt) + 1 : 1), screens.length) -
+      1;
   const blocks = screens[screen]!;
   const cited = isWithinFile || landing ? target : undefined;
   // A file's heading is cited when the page that was asked for has no text, as can happen with a scan.
@@ -138,8 +163,9 @@ export function textOf<Attachment extends ReadAttachment>(
     const own = blocks.filter(({ passage }) => passage.attachment === position);
     const all = passages.filter((passage) => passage.attachment === position);
     const pages = own.length > 0 && [
+      missingHeadings(own[0]!.passage, all, attachment !== undefined),
       jumpForm(url, attachment?.file ?? null, all),
-      blocksView(own, { highlight, linkTo, cited, landing, cite: citeBlock }),
+      blocksView(own, { highlight, linkTo, cited, landing, cite: citeBlock, coder }),
     ];
     if (!attachment) return pages;
     const { file, number, title, status } = attachment;
@@ -154,9 +180,17 @@ export function textOf<Attachment extends ReadAttachment>(
   }
 
   const parts = screenLinks(url, screen, screens.length);
-  return html`<div class="text">
+  const markup = html`<div class="text">
     ${isPlaceGiven && !cited && !citedFile && NO_SUCH_PLACE}
     ${!cited && !citedFile && cite({})}
     ${parts}${sectionOf(undefined, null)}${attachments.map(sectionOf)}${parts}
   </div>`;
+  return {
+    markup,
+    later: screen + 1 < screens.length ? partLink(url, screen + 1) : undefined,
+    linkToPartAt(passage, offset) {
+      const part = screenAt(screens, passage, offset);
+      return part === screen ? undefined : partLink(url, part);
+    },
+  };
 }

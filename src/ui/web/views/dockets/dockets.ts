@@ -1,22 +1,23 @@
 // The list of dockets, each with its state, counts and chart, and one docket's page, which adds its groups and gaps.
 
-import { easternDay } from '../../../../rules/dates.ts';
-import type { DocketSummary, QuickDocketStatus, QuickStatus } from '../../../actions/status.ts';
-import type { Workspace } from '../../../actions/workspace.ts';
-import { counted, grouped } from '../../../figures.ts';
-import { commentPeriod } from '../../comment-period.ts';
-import { type Content, html, separated } from '../markup/html.ts';
-import { noticeGapsOf, statusOfDocket } from '../requests/docket-status.ts';
-import { docketLink, gapsLink, groupsLink, searchLink } from '../requests/links.ts';
-import { pageIn, type PageRequest, type View } from '../requests/page-request.ts';
-import { attachmentsRead } from './attachments-read.ts';
-import { chart } from './chart.ts';
-import { badge, facts, hiddenFields, pager, problem, searchBox, WITH_FORMS } from './frame.ts';
-import { gapList, gapsByStatus, unbuiltNotice } from './gaps.ts';
-import { groupList } from './groups.ts';
-import { noticeList } from './notices.ts';
-import { whoCommented } from './organizations.ts';
-import { receivedIn } from './received.ts';
+import { easternDay } from '../../../../../rules/dates.ts';
+import type { DocketSummary, QuickDocketStatus, QuickStatus } from '../../../../actions/status.ts';
+import type { Workspace } from '../../../../actions/workspace.ts';
+import { counted, grouped } from '../../../../figures.ts';
+import { commentPeriod } from '../../../comment-period.ts';
+import { type Content, html, separated } from '../../markup/html.ts';
+import { noticeGapsOf, statusOfDocket } from '../../requests/docket-status.ts';
+import { docketLink, gapsLink, groupsLink, searchLink } from '../../requests/links.ts';
+import { pageIn, type PageRequest, type View } from '../../requests/page-request.ts';
+import { attachmentsRead } from '../attachments-read.ts';
+import { chart } from '../chart.ts';
+import { badge, facts, hiddenFields, pager, problem, searchBox, WITH_FORMS } from '../frame.ts';
+import { gapList, gapsByStatus, unbuiltNotice } from '../gaps.ts';
+import { groupList } from '../groups.ts';
+import { noticeList } from '../notices.ts';
+import { whoCommented } from '../organizations.ts';
+import { receivedIn } from '../received.ts';
+import { docketTopics } from './docket-topics.ts';
 
 const DOCKETS_PER_PAGE = 10;
 const FIRST_FEW = 5;
@@ -89,7 +90,7 @@ export async function docketsView({ workspace, dockets, url }: PageRequest): Pro
 }
 
 export async function docketView(pageRequest: PageRequest, typed: string): Promise<View> {
-  const { workspace } = pageRequest;
+  const { workspace, person } = pageRequest;
   const status = await statusOfDocket(pageRequest, typed, {
     listGaps: { limit: FIRST_FEW },
     notices: true,
@@ -104,6 +105,7 @@ export async function docketView(pageRequest: PageRequest, typed: string): Promi
     <form class="query" action="/search" role="search" autocomplete="off">
       ${searchBox('', 'Search this docket')}${hiddenFields({ docket: id })}${WITH_FORMS}<button class="primary">Search</button>
     </form>
+    ${await docketTopics(workspace, id, person !== undefined)}
     <h2>Who commented</h2>
     ${await whoCommented(workspace, docket)}
     <h2>Form letters</h2>

@@ -1,20 +1,23 @@
 // One comment: who wrote it, how it is coded, its group, its text, and the original file beside the text.
 
-import { citedNameOf } from '../../../../rules/submitter.ts';
-import type { CommentAttachment, CommentText, WithdrawnComment } from '../../../actions/read-comment.ts';
-import { citationOf } from '../../../query/search/hits/citation.ts';
-import { type Content, html, outsideLink, separated } from '../markup/html.ts';
-import { heldDocket } from '../requests/held.ts';
-import { docketLink, originalLink, type Place, searchLink } from '../requests/links.ts';
-import type { PageRequest, View } from '../requests/page-request.ts';
-import { type Trail, trailTo } from '../requests/trail.ts';
-import { badge, facts } from './frame.ts';
-import { gapWords } from './gaps.ts';
-import { groupPanel } from './groups.ts';
-import { markedTitle } from './highlights.ts';
-import { quoteOfTrail } from './quotes.ts';
-import { citationBox, placeIn, textOf } from './text.ts';
-import { trailBar } from './trail-bar.ts';
+import { citedNameOf } from '../../../../../rules/submitter.ts';
+import type { CommentAttachment, CommentText, WithdrawnComment } from '../../../../actions/read-comment.ts';
+import { citationOf } from '../../../../query/search/hits/citation.ts';
+import { type Content, html, outsideLink, separated } from '../../markup/html.ts';
+import { heldDocket } from '../../requests/held.ts';
+import { changedLink, docketLink, originalLink, type Place, searchLink } from '../../requests/links.ts';
+import type { PageRequest, View } from '../../requests/page-request.ts';
+import { isOn } from '../../requests/search-address.ts';
+import { type Trail, trailTo } from '../../requests/trail.ts';
+import { badge, facts } from '../frame.ts';
+import { gapWords } from '../gaps.ts';
+import { groupPanel } from '../groups.ts';
+import { markedTitle } from '../highlights.ts';
+import { quoteOfTrail } from '../quotes.ts';
+import { citationBox, placeIn, textOf } from '../text.ts';
+import { trailBar } from '../trail-bar.ts';
+import { whatToRead } from './reading-state.ts';
+import { codedText, foldedExcerpts, loadCoding, workbench } from './workbench.ts';
 
 const withdrawnView = (
   { docket, id, withdrawnReason: reason }: WithdrawnComment,
@@ -52,7 +55,7 @@ async function postedView(
   comment: CommentText,
   trail: Trail | undefined,
 ): Promise<View> {
-  const { url } = pageRequest;
+  const { url, person } = pageRequest;
   const quote = await quoteOfTrail(pageRequest, trail);
   const { docket, id, attachments, passages, group } = comment;
   const submitter = comment.correctedSubmitter ?? comment.submitter;
@@ -103,15 +106,32 @@ async function postedView(
     beside !== undefined &&
     pdfs.has(beside) &&
     html`<object type="application/pdf" data="${originalLink(docket, id, beside, ownPage(place) ?? 1)}&amp;navpanes=0&amp;view=FitH" aria-label="The original of ${beside}"><p class="panel">This browser does not show PDF files here.</p></object>`;
-  const body = html`${trailBar(trail, name)}<div class="${original ? 'beside' : 'alone'}">
-    <article class="reading">
+  // The workbench needs the room beside the text, so there the original is shown only on request.
+  const isBeside = Boolean(original) && (!person || isOn(url, 'original'));
+  const coding = await loadCoding(pageRequest, comment);
+  const text = textOf(url, { trail, attachments, passages, cite, about, ...codedText(pageRequest, coding) });
+  const aboutGroup = group && groupPanel(group);
+  const letter = html`<div class="${isBeside ? 'beside' : 'alone'}">
+    <article class="reading" id="letter" data-live>
       ${heading(url, comment, name)}
-      ${group && groupPanel(group)}
-      ${textOf(url, { trail, attachments, passages, cite, about })}
+      ${coding.problems}
+      ${coding.reading ? whatToRead(coding.reading, aboutGroup) : aboutGroup}
+      ${!person && foldedExcerpts(pageRequest, coding, text)}
+      ${text.markup}
     </article>
-    ${original}
+    ${isBeside && original}
   </div>`;
-  return { title: name === id ? id : `${name} · ${id}`, body };
+  const originalSwitch =
+    original &&
+    html`<p class="wide-only"><a href="${changedLink(url, { original: isBeside ? null : 1 })}">${isBeside ? 'Hide the original' : 'Show the original beside the text'}</a></p>`;
+  const { body, commands } = person
+    ? workbench({ ...pageRequest, person }, coding, { text, letter, originalSwitch })
+    : { body: letter, commands: null };
+  return {
+    title: name === id ? id : `${name} · ${id}`,
+    body: html`${trailBar(trail, name)}${body}`,
+    commands,
+  };
 }
 
 export async function commentView(pageRequest: PageRequest, typedDocket: string, id: string): Promise<View> {
