@@ -37,6 +37,11 @@ export const CHART_STYLE = `
 .topic-chart .mixed { fill: #cc79a7; }
 .topic-chart .none { fill: #8b949e; }
 .topic-chart rect.suggested { fill: #56b4e9; }
+@media screen and (max-width: 36rem) {
+  .topic-chart tr { display: flex; flex-wrap: wrap; align-items: center; }
+  .topic-chart tr > :first-child { width: 100%; padding-bottom: 0; }
+  .topic-chart tr > :nth-child(2) { flex: 1; min-width: 0; }
+}
 `;
 
 const LABELS = { ...STANCE_LABELS, suggested: 'Suggested, not confirmed' };

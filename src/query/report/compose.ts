@@ -85,7 +85,7 @@ function* summaryOf({ topics }: TopicCounts, raisers: Raisers, withSuggestions: 
     ]),
   };
   yield paragraph(
-    'The next table divides the comments under each topic by the position that they take on it.',
+    'The next table divides each topic’s comments by position. A comment is in one column only.',
   );
   yield {
     kind: 'table',

@@ -1,5 +1,6 @@
 // The opening part of a report: what it covers, and everything that a reader must know before trusting its figures.
 
+import { easternDay } from '../../../rules/dates.ts';
 import { counted, grouped } from '../../figures.ts';
 import type { Gap } from '../../workspace/formats/gap.ts';
 import type { TopicCounts } from '../topic-counts/count-topics.ts';
@@ -37,7 +38,7 @@ const MOST_GAPS_LISTED = 100;
 function describeDocket({ id, comments, withdrawn, posted, proven, lastPullAt }: ReportedDocket): Paragraph {
   const held = `${agreeing(comments, 'comment', 'is', 'are')} held${posted === null ? '' : ` of the ${grouped(posted)} posted`}`;
   const sentences = [
-    `Docket ${id}: ${held}${lastPullAt ? `, as of ${lastPullAt.slice(0, 10)}` : ''}.`,
+    `Docket ${id}: ${held}${lastPullAt ? `, as of ${easternDay(lastPullAt)}` : ''}.`,
     proven
       ? 'The collection is proven complete against the list on regulations.gov.'
       : 'The collection is not proven complete.',

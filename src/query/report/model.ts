@@ -7,7 +7,7 @@ export interface Heading {
   /** 1 for a part of the report. */
   readonly level: number;
   readonly text: string;
-  /** Set for a heading that the contents list, or that a cell links to. */
+  /** Set for a heading that the contents list. A heading without one labels a position's quotes. */
   readonly anchor?: string;
 }
 

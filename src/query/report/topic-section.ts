@@ -47,9 +47,16 @@ function describeStances({ records, stances }: TopicTally): string {
   return ` Of these comments, ${listed(taken.map((stance) => agreeing(stances[stance], null, ...STANCE_VERBS[stance])))}.`;
 }
 
+/** A comment with several positions is under none of them in `describeStances`, so these totals can be higher. */
+function describeAllPositions({ stances, positions, records }: TopicTally): string {
+  if (stances.mixed === 0 || records === 1) return '';
+  const sides = (['support', 'oppose', 'change'] as const).filter((side) => positions[side].records > 0);
+  return ` Counting every position taken, ${listed(sides.map((side) => agreeing(positions[side].records, null, ...STANCE_VERBS[side])))}.`;
+}
+
 function summaryOf({ topic, counts: { confirmed }, commenters, organizations, atLeast }: Section): string {
   const what = topic.topics.length > 0 ? 'this topic or its subtopics' : 'this topic';
-  if (confirmed.records === 0) return `No comment is coded under ${what}.`;
+  if (confirmed.records === 0) return `This report has no confirmed excerpt under ${what}.`;
   const among =
     organizations === 0
       ? ''
@@ -57,7 +64,7 @@ function summaryOf({ topic, counts: { confirmed }, commenters, organizations, at
         ? `, including ${counted(organizations, 'organization')},`
         : '';
   const who = counted(commenters, organizations === commenters ? 'organization' : 'commenter');
-  return `${who}${among} raised ${what}, in ${describeTally(confirmed, atLeast)}.${describeStances(confirmed)}`;
+  return `${who}${among} raised ${what}, in ${describeTally(confirmed, atLeast)}.${describeStances(confirmed)}${describeAllPositions(confirmed)}`;
 }
 
 function quoteOf(passage: QuotedPassage, { commenterOf, atLeast }: Section): Quote {

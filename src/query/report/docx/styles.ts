@@ -23,7 +23,7 @@ const paragraphStyle = (id: string, name: string, layout: string, font = '', nex
 const characterStyle = (id: string, name: string, font: string): string =>
   `<w:style w:type="character" w:styleId="${id}"><w:name w:val="${name}"/><w:rPr>${font}</w:rPr></w:style>`;
 
-const HEADING_FONTS = [BOLD + size(15), BOLD + size(13), BOLD + size(12)];
+const HEADING_FONTS = [BOLD + size(17), BOLD + size(14.5), BOLD + size(12.5)];
 
 const headingStyle = (at: number): string =>
   paragraphStyle(
@@ -49,14 +49,14 @@ export const STYLES = [
   opening('styles'),
   '<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:cs="Times New Roman"/>',
   `${size(12)}<w:lang w:val="en-US"/></w:rPr></w:rPrDefault></w:docDefaults>`,
-  `<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/><w:pPr><w:widowControl/>${spacing(0, 8)}</w:pPr></w:style>`,
+  `<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/><w:pPr><w:widowControl/>${spacing(7, 7)}</w:pPr></w:style>`,
   paragraphStyle('Title', 'Title', spacing(24, 10), BOLD + size(22), 'Normal'),
   paragraphStyle('Subtitle', 'Subtitle', spacing(0, 4), size(13), 'Normal'),
   ...Array.from({ length: HEADING_LEVELS }, (_, at) => headingStyle(at)),
   paragraphStyle('TOCHeading', 'TOC Heading', KEEP + spacing(20, 6), HEADING_FONTS[0], 'Normal'),
   ...Array.from({ length: CONTENTS_LEVELS }, (_, at) => contentsStyle(at)),
   paragraphStyle('Position', 'Position', KEEP + spacing(10, 2), ITALIC + '<w:u w:val="single"/>', 'Speaker'),
-  paragraphStyle('Speaker', 'Speaker', KEEP + spacing(6, 4), '', 'Quote'),
+  paragraphStyle('Speaker', 'Speaker', KEEP + spacing(6, 4), size(11), 'Quote'),
   paragraphStyle('Quote', 'Quote', `${spacing(0, 6)}<w:ind w:left="720" w:right="720"/>`, size(11), 'Normal'),
   paragraphStyle('Response', 'Response', spacing(8, 8)),
   paragraphStyle('Caution', 'Caution', `<w:pBdr>${border('left', 18, 8, 'B45F06')}</w:pBdr>${spacing(6, 8)}`),

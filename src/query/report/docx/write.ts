@@ -4,7 +4,6 @@ import { zipStream, type ZipText } from '../../../zip-stream.ts';
 import type { Block, Heading, Quote, Report, Response } from '../model.ts';
 import {
   bookmarkOf,
-  field,
   FIELD_END,
   fieldStart,
   footnote,
@@ -13,7 +12,6 @@ import {
   opening,
   paragraph,
   run,
-  TAB,
   unquoted,
 } from './markup.ts';
 import { fixedParts, SECTION, SEPARATORS } from './parts.ts';
@@ -23,12 +21,12 @@ import { tableOf } from './table.ts';
 const TITLE = 'Draft response to comments';
 const ROLE_STYLES = { caution: 'Caution', aside: 'Aside', item: 'ListBullet' };
 
-/** Only a word processor knows where pages end, so it fills in the numbers when it updates the fields. */
+/** Only a word processor knows where pages end, so it adds the page numbers when it updates the field. */
 function* contentsOf({ contents }: Report): Generator<string> {
   const entries = contents.filter(({ level }) => level <= CONTENTS_LEVELS);
   yield paragraph('TOCHeading', run('Contents'));
   for (const [at, { level, text, anchor }] of entries.entries()) {
-    const entry = linkTo(anchor, unquoted(text) + TAB + field(`PAGEREF ${bookmarkOf(anchor)} \\h`));
+    const entry = linkTo(anchor, unquoted(text));
     const start = at === 0 ? fieldStart(`TOC \\o "1-${CONTENTS_LEVELS}" \\h \\z`) : '';
     yield paragraph(`TOC${level}`, start + entry + (at === entries.length - 1 ? FIELD_END : ''));
   }

@@ -46,6 +46,7 @@ function search() {
     for (const part of [element, around.at(-1)]) part.hidden = !shown.has(part);
   document.body.classList.toggle('searching', terms.length > 0);
   output.value = terms.length === 0 ? '' : found.length.toLocaleString('en-US') + (found.length === 1 ? ' match' : ' matches');
+  if (terms.length > 0) scrollTo(0, Math.min(scrollY, document.querySelector('header').offsetHeight));
   if (window.Highlight) highlight(terms.length > 0 ? found : [], terms);
 }
 

@@ -21,7 +21,8 @@ body { max-width: 54rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; background: 
 h1 { margin: 0 0 .5rem; font-size: 1.875rem; line-height: 1.2; }
 h2 { margin: 2.75rem 0 .75rem; padding-bottom: .25rem; border-bottom: 1px solid var(--line); font-size: 1.4rem; line-height: 1.25; }
 h3 { margin: 2.25rem 0 .5rem; font-size: 1.2rem; line-height: 1.3; }
-h4, h5, h6 { margin: 1.5rem 0 .5rem; font-size: 1rem; }
+h4, h5, h6 { margin: 1.5rem 0 .5rem; font-size: 1.1rem; }
+.position { color: var(--quiet); font-size: .8125rem; letter-spacing: .05em; text-transform: uppercase; }
 p { margin: .6rem 0; }
 header p { margin: .15rem 0; color: var(--quiet); }
 a { color: var(--link); text-underline-offset: .15em; }
@@ -37,21 +38,29 @@ nav .level-3, .indent-2 { margin-left: 2rem; }
 .indent-3 { margin-left: 3rem; }
 [class^=indent-] { display: block; }
 li { margin: .2rem 0; }
-.aside, .cite { color: var(--quiet); font-size: .8125rem; }
-.cite { overflow-wrap: anywhere; }
+.aside, .cite { color: var(--quiet); }
+.cite { font-size: .8125rem; overflow-wrap: anywhere; }
 .caution { padding: .5rem .75rem; border-left: 3px solid var(--warn); background: var(--warn-wash); }
 .quote { margin: 1.25rem 0; content-visibility: auto; contain-intrinsic-size: auto 9rem; }
 .quote p { margin: .3rem 0; }
 blockquote { margin: 0; padding-left: 1rem; border-left: 3px solid var(--line); font: 1.0625rem/1.55 Georgia, serif; }
 .unconfirmed { padding: 0 .4rem; border-radius: 3px; background: var(--warn-wash); color: var(--warn); font-size: .8125rem; }
 .response { margin: 1.25rem 0; padding: .25rem 1rem; border-radius: 4px; background: var(--wash); }
-.table { margin: 1rem 0; overflow-x: auto; }
+.table { position: relative; margin: 1rem 0; overflow-x: auto; }
 .table table { width: 100%; border-collapse: collapse; font-size: .875rem; }
 .table :is(th, td) { padding: .35rem .75rem .35rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 .table tbody th { min-width: 9rem; font-weight: inherit; }
 .table .figure { text-align: right; font-variant-numeric: tabular-nums; }
 .searching :is(nav, .topic-chart) { display: none; }
 ${CHART_STYLE}
+@media screen and (max-width: 36rem) {
+  .table thead { position: absolute; clip-path: inset(50%); width: 1px; height: 1px; overflow: hidden; display: block; }
+  .table tbody tr { display: flex; flex-wrap: wrap; padding: .4rem 0; border-bottom: 1px solid var(--line); }
+  .table tbody :is(th, td) { padding-block: 0; border: 0; overflow-wrap: anywhere; }
+  .table tbody th { width: 100%; font-weight: 600; }
+  .table td::before { content: attr(data-label) ": "; color: var(--quiet); }
+  form label { font-size: .875rem; }
+}
 @media print {
   html { font-size: 10.5pt; }
   body { max-width: none; padding: 0; }

@@ -38,10 +38,13 @@ function contentOf(cell: Cell): Content {
 function* tableOf({ label, columns, rows }: Table): Generator<Html> {
   const classOf = (at: number): Content => columns[at]!.isFigure && html` class="figure"`;
   const titles = columns.map(({ title }, at) => html`<th scope="col"${classOf(at)}>${title}</th>`);
-  // A table scrolls sideways on a phone, so the keyboard must be able to reach it.
+  // A wide table scrolls sideways, so the keyboard must be able to reach it.
   yield html`<div class="table" role="group" aria-label="${label}" tabindex="0"><table><thead><tr>${titles}</tr></thead><tbody>`;
   for (const [first = '', ...rest] of rows) {
-    const cells = rest.map((cell, at) => html` <td${classOf(at + 1)}>${contentOf(cell)}</td>`);
+    const cells = rest.map(
+      (cell, at) =>
+        html` <td data-label="${columns[at + 1]!.title}"${classOf(at + 1)}>${contentOf(cell)}</td>`,
+    );
     yield html`<tr><th scope="row">${contentOf(first)}</th>${cells}</tr>`;
   }
   yield html`</tbody></table></div>`;
@@ -65,7 +68,9 @@ function markupOf(block: Block): Iterable<Html> {
     case 'heading': {
       const { level, text, anchor } = block;
       const tag = `h${Math.min(level + 1, DEEPEST_HEADING)}`;
-      return [html`<${tag} data-level="${level}"${anchor && html` id="${anchor}"`}>${text}</${tag}>`];
+      return [
+        html`<${tag} data-level="${level}"${anchor ? html` id="${anchor}"` : html` class="position"`}>${text}</${tag}>`,
+      ];
     }
     case 'paragraph': {
       const { role, text } = block;
