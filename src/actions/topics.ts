@@ -8,6 +8,7 @@ import { type ScopeOptions, withCodedScope } from '../query/topic-counts/coded-s
 import { byName, commentersOf } from '../query/topic-counts/commenters.ts';
 import {
   type CountedTopic,
+  countComments,
   countTopics,
   type TopicCounts,
   type TopicTally,
@@ -62,11 +63,13 @@ export function topic(context: Context, id: string, options: TopicOptions = {}):
     context,
     { ...filters, topic: id },
     async (scope) => {
-      const { searching, reader, outline, isSelected } = scope;
-      const coded = scope.comments.filter(({ marks }) => marks);
-      const counts = countTopics({ ...scope, comments: coded, isSelected: () => true });
+      const { searching, reader, outline, marks, isSelected } = scope;
+      const coded = [...marks.keys()];
+      const counts = countComments({ ...scope, comments: coded, isSelected: () => true });
       const [own, ...subtopics] = counts.topics as [CountedTopic, ...CountedTopic[]];
-      const raising = coded.filter(({ marks }) => marks!.some((mark) => !mark.suggested && isSelected(mark)));
+      const raising = coded.filter((comment) =>
+        marks.get(comment)!.some((mark) => !mark.suggested && isSelected(mark)),
+      );
       const commenters = [...new Set((await commentersOf(searching, raising)).values())].sort(byName);
       const codings = codingsUnder(
         scope,

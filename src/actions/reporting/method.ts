@@ -7,6 +7,7 @@ import { progressIn } from '../../query/review/progress.ts';
 import { FILTER_LIST } from '../../query/search/filters/filter-list.ts';
 import type { CodedScope, ScopeOptions } from '../../query/topic-counts/coded-scope.ts';
 import type { Context } from '../../workspace/context.ts';
+import { accuracy } from '../learning/accuracy.ts';
 import { status } from '../status.ts';
 
 const quoted = (value: string): string => (/^[\w.:=-]+$/.test(value) ? value : `"${value}"`);
@@ -51,6 +52,6 @@ export async function methodFor(context: Context, options: ScopeOptions, scope: 
     limits: limitsOf(options, scope),
     readings,
     conflicts: conflicts.length,
-    ...(options.suggested && { accuracy: [] }),
+    ...(options.suggested && { accuracy: (await accuracy(context, { targets })).measurements }),
   };
 }

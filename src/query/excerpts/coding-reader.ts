@@ -110,9 +110,13 @@ export class CodingReader {
   /** Returns what counts: placed excerpts, with every member that holds their passages, and open suggestions. */
   sets(scope: Omit<CodingScope, 'members' | 'state'> = {}): CodingSet[] {
     const sets = new Map<string, CodingSet & { readonly comments: string[] }>();
-    const shared: CodingSet[] = [];
+    const ready: CodingSet[] = [];
     for (const part of partsOf(scope)) {
-      const { codings, spreads } = this.#find(scope, part, true);
+      const { codings, spreads } = this.#find(scope, part, true, { withPlain: false });
+      for (const plain of this.held.stored.plainSets({ ...part, topic: scope.topic })) {
+        const set = { ...plain, suggested: false };
+        if (isWanted(scope, set)) ready.push(set);
+      }
       for (const { docket, comment, topic, position, by, suggested, state } of codings) {
         if (state !== 'placed') continue;
         const name = `${docket}\n${topic}\n${position}\n${by}\n${suggested}`;
@@ -121,12 +125,12 @@ export class CodingReader {
       }
       for (const { excerpt, holders } of spreads) {
         const { docket, topic, position, by } = excerpt;
-        shared.push({ docket, topic, position, by, suggested: false, comments: holders() });
+        ready.push({ docket, topic, position, by, suggested: false, comments: holders() });
       }
     }
     return [
       ...Array.from(sets.values(), (set) => ({ ...set, comments: [...new Set(set.comments)] })),
-      ...shared,
+      ...ready,
     ];
   }
 
@@ -143,9 +147,13 @@ export class CodingReader {
     this.suggestions.close();
   }
 
-  #find(scope: CodingScope, part: ScopePart, hasMembers: boolean): Found {
+  #find(scope: CodingScope, part: ScopePart, hasMembers: boolean, { withPlain = true } = {}): Found {
     const { held } = this;
-    const own = held.stored.summaries({ ...part, topic: scope.topic });
+    const own = held.stored.summaries({
+      ...part,
+      topic: scope.topic,
+      isPlain: withPlain ? undefined : false,
+    });
     const wantsSuggestions = scope.suggested !== 'exclude';
     const spreads = hasMembers || wantsSuggestions ? held.spreadIn(part, scope.topic, own) : [];
     const isKept = (excerpt: ExcerptSummary): boolean =>
@@ -158,7 +166,9 @@ export class CodingReader {
     };
     if (!wantsSuggestions) return found;
 
-    const decisions = new Decisions(held, own, spreads);
+    const decisions = new Decisions(held, own, spreads, (topic) =>
+      withPlain ? [] : held.stored.summaries({ ...part, topic, isPlain: true }),
+    );
     const assistants = [
       ...codings.filter(({ suggested }) => suggested),
       ...(hasMembers ? kept.filter(({ excerpt }) => excerpt.kind === 'suggested').flatMap(membersOf) : []),

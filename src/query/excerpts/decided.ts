@@ -34,13 +34,19 @@ export class Decisions {
     { words: Token[][]; sentences: Token[][]; known: Map<string, boolean> }
   >();
 
-  constructor(held: HeldExcerpts, own: readonly ExcerptSummary[], spreads: readonly Spread[]) {
+  readonly #othersUnder: (topic: string) => readonly ExcerptSummary[];
+  readonly #askedFor = new Set<string>();
+
+  /** `othersUnder` returns the excerpts that `own` lacks. It is called only for a topic that has a suggestion. */
+  constructor(
+    held: HeldExcerpts,
+    own: readonly ExcerptSummary[],
+    spreads: readonly Spread[],
+    othersUnder: (topic: string) => readonly ExcerptSummary[],
+  ) {
     this.#held = held;
-    for (const excerpt of own) {
-      const { docket, comment, topic, kind, state } = excerpt;
-      if (kind !== 'suggested' && state === 'placed')
-        add(this.#own, `${docket}/${comment}/${topic}`, excerpt);
-    }
+    this.#othersUnder = othersUnder;
+    this.#addOwn(own);
     const sets = new Map<readonly string[], Set<string>>();
     for (const { excerpt, holders } of spreads) {
       if (excerpt.kind === 'suggested') continue;
@@ -62,6 +68,8 @@ export class Decisions {
    * `wordsOf` returns the suggestion's, and is called only then.
    */
   cover({ docket, comment, topic, start, end }: Suggested, wordsOf: () => string): boolean {
+    if (!this.#askedFor.has(topic)) this.#addOwn(this.#othersUnder(topic));
+    this.#askedFor.add(topic);
     const own = start === null ? undefined : this.#own.get(`${docket}/${comment}/${topic}`);
     if (own?.some((decision) => decision.start! < end! && start! < decision.end!)) return true;
     const shared = this.#shared
@@ -72,6 +80,14 @@ export class Decisions {
     if (!shared?.length) return false;
     const words = wordsOf();
     return shared.some(({ passage }) => this.#overlaps(passage, words));
+  }
+
+  #addOwn(excerpts: readonly ExcerptSummary[]): void {
+    for (const excerpt of excerpts) {
+      const { docket, comment, topic, kind, state } = excerpt;
+      if (kind !== 'suggested' && state === 'placed')
+        add(this.#own, `${docket}/${comment}/${topic}`, excerpt);
+    }
   }
 
   #overlaps(passage: string, suggested: string): boolean {

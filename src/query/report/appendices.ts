@@ -1,7 +1,8 @@
 // The closing parts of a report: the organizations, the form letters, and the index of commenters.
 
 import { counted } from '../../figures.ts';
-import type { CodedComment, CodedScope } from '../topic-counts/coded-scope.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
+import type { CodedScope } from '../topic-counts/coded-scope.ts';
 import { byName, type Commenter } from '../topic-counts/commenters.ts';
 import { describePositions, positionsTaken } from '../topic-counts/positions-taken.ts';
 import type { Campaign } from './campaigns.ts';
@@ -12,7 +13,7 @@ import { paragraph } from './wording.ts';
 const MOST_COPIES_INDEXED = 25;
 const MOST_IDS_IN_CELL = 25;
 
-function topicsCell(scope: CodedScope, comments: readonly CodedComment[]): Cell {
+function topicsCell(scope: CodedScope, comments: readonly RolledComment[]): Cell {
   const taken = positionsTaken(scope, comments);
   if (taken.size === 0) return 'None';
   return scope.topics.flatMap(({ id, title }) => {
@@ -23,7 +24,7 @@ function topicsCell(scope: CodedScope, comments: readonly CodedComment[]): Cell 
   });
 }
 
-function idsCell(comments: readonly CodedComment[]): string {
+function idsCell(comments: readonly RolledComment[]): string {
   const ids = comments.map(({ comment }) => comment).toSorted();
   const more = ids.length - MOST_IDS_IN_CELL;
   return ids.slice(0, MOST_IDS_IN_CELL).join(', ') + (more > 0 ? `, and ${counted(more, 'other')}` : '');
@@ -94,7 +95,7 @@ export function* indexOf(
   );
   const isIndexed = ({ kind, comments }: Commenter): boolean =>
     kind !== null ||
-    comments.some((comment) => !folded.has(comment) && comment.marks?.some(scope.isSelected));
+    comments.some((comment) => !folded.has(comment) && scope.marks.get(comment)?.some(scope.isSelected));
   const indexed = commenters.filter(isIndexed).toSorted(byName);
   if (indexed.length === 0) return yield paragraph('No commenter is under any topic.');
   const exception =

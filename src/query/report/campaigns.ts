@@ -1,8 +1,9 @@
 // Finds the form letters among a report's comments.
 
 import { judged } from '../../stores/groups/duplicates.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import { plainCommentOf } from '../excerpts/stores.ts';
-import type { CodedComment, CodedScope } from '../topic-counts/coded-scope.ts';
+import type { CodedScope } from '../topic-counts/coded-scope.ts';
 import { tallyOf } from '../topic-counts/tally.ts';
 
 const OPENING_WORDS = 25;
@@ -10,7 +11,7 @@ const OPENING_WORDS = 25;
 /** A form letter, with those of its copies that the report covers. */
 export interface Campaign {
   readonly id: string;
-  readonly comments: readonly CodedComment[];
+  readonly comments: readonly RolledComment[];
   readonly submissions: number;
   readonly opening: string;
 }
@@ -23,7 +24,7 @@ export async function campaignsIn({
   find,
 }: CodedScope): Promise<Campaign[]> {
   const { layout, index, groups } = searching;
-  const members = new Map<number, CodedComment[]>();
+  const members = new Map<number, RolledComment[]>();
   for (const comment of all) {
     if (comment.groupRowId === null) continue;
     if (!members.has(comment.groupRowId)) members.set(comment.groupRowId, []);

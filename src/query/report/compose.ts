@@ -1,8 +1,9 @@
 // Puts a report together: the method, the summary, each topic, and the appendices.
 
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import { lineagesOf } from '../coded/selection.ts';
 import { STANCE_LABELS, STANCES } from '../coded/stances.ts';
-import type { CodedComment, CodedScope } from '../topic-counts/coded-scope.ts';
+import type { CodedScope } from '../topic-counts/coded-scope.ts';
 import type { Commenter } from '../topic-counts/commenters.ts';
 import { countTopics, type TopicCounts } from '../topic-counts/count-topics.ts';
 import { positionsTaken } from '../topic-counts/positions-taken.ts';
@@ -17,7 +18,7 @@ import { paragraph, part } from './wording.ts';
 export interface ReportSources {
   readonly scope: CodedScope;
   readonly method: Method;
-  readonly commenters: ReadonlyMap<CodedComment, Commenter>;
+  readonly commenters: ReadonlyMap<RolledComment, Commenter>;
   readonly campaigns: readonly Campaign[];
   /** Returns the passages under exactly this topic. It is called for one topic at a time. */
   readonly passagesUnder: (topic: string) => Promise<QuotedPassage[]>;

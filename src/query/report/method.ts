@@ -3,6 +3,7 @@
 import { easternDay } from '../../../rules/dates.ts';
 import { counted, grouped } from '../../figures.ts';
 import type { Gap } from '../../workspace/formats/gap.ts';
+import type { Measurement } from '../learning/measure.ts';
 import type { TopicCounts } from '../topic-counts/count-topics.ts';
 import type { Block, Paragraph } from './model.ts';
 import { suggestionsOf } from './suggestions.ts';
@@ -30,7 +31,7 @@ export interface Method {
   readonly readings: Readonly<Record<'read' | 'covered' | 'withGap' | 'unread', number>>;
   readonly conflicts: number;
   /** Set if the report includes suggestions. It is empty if their accuracy has not been measured. */
-  readonly accuracy?: readonly never[];
+  readonly accuracy?: readonly Measurement[];
 }
 
 const MOST_GAPS_LISTED = 100;
@@ -115,7 +116,7 @@ export function* methodOf(method: Method, counts: TopicCounts): Generator<Block>
   yield* dockets.map(describeDocket);
   yield describeReading(readings);
   yield* cautionsOf(method, counts);
-  yield* suggestionsOf(method.accuracy);
+  yield* suggestionsOf(method.accuracy, counts);
   yield* gapsOf(method);
   yield paragraph('The figures are counted as follows.');
   yield* [

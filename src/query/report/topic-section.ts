@@ -4,8 +4,8 @@ import { COUNTED_POSITIONS } from '../../../rules/topics/position.ts';
 import type { ListedTopic } from '../../../rules/topics/topic.ts';
 import { counted, grouped } from '../../figures.ts';
 import { oneLine } from '../../safe-text.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import { type Stance, STANCES } from '../coded/stances.ts';
-import type { CodedComment } from '../topic-counts/coded-scope.ts';
 import { byName, type Commenter } from '../topic-counts/commenters.ts';
 import type { CountedTopic, TopicTally } from '../topic-counts/count-topics.ts';
 import type { QuotedPassage } from '../topic-counts/quoted-passages.ts';
@@ -20,7 +20,7 @@ export interface Section {
   readonly atLeast: boolean;
   readonly withSuggestions: boolean;
   readonly passages: readonly QuotedPassage[];
-  readonly commenterOf: (comment: CodedComment) => Commenter;
+  readonly commenterOf: (comment: RolledComment) => Commenter;
 }
 
 const STANCE_VERBS: Readonly<Record<Stance, readonly [one: string, many: string]>> = {

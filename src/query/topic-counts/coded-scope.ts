@@ -2,15 +2,16 @@
 
 import type { ListedTopic, Outline } from '../../../rules/topics/topic.ts';
 import { usageError } from '../../errors.ts';
-import { type RolledComment, rollOf } from '../../stores/groups/roll.ts';
+import type { ExcerptSummary } from '../../stores/bib/own-work/stored-excerpt.ts';
+import type { Roll, RolledComment } from '../../stores/groups/roll.ts';
 import { notBuiltError } from '../../stores/index/open.ts';
 import type { Context } from '../../workspace/context.ts';
 import { readOutline } from '../../workspace/formats/topics-file.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
-import { excerptTest, type Mark, markOf, topicsWithin } from '../coded/selection.ts';
+import { excerptTest, lineagesOf, type Mark, markOf, topicsWithin } from '../coded/selection.ts';
 import { type CodingReader, withCodings } from '../excerpts/coding-reader.ts';
-import type { Coding } from '../excerpts/coding.ts';
+import type { CodingSet } from '../excerpts/coding.ts';
 import type { MatchOptions } from '../search/each-match.ts';
 import { withDocketIds } from '../search/filters/docket-ids.ts';
 import { type FilterOptions, hasFilter } from '../search/filters/filter-list.ts';
@@ -24,11 +25,6 @@ export interface ScopeOptions
   extends FilterOptions, Pick<MatchOptions, 'query' | 'forms' | 'syntax' | 'cite'> {
   /** Dockets or comments, written as for a build. The default is every docket. */
   readonly targets?: readonly string[];
-}
-
-export interface CodedComment extends RolledComment {
-  /** Its excerpts and suggestions under topics of the outline, whether they are selected or not. */
-  marks?: Mark[];
 }
 
 /** These excerpts are in no other count. */
@@ -50,9 +46,11 @@ export interface CodedScope {
   /** The dockets in scope. Each lists its comments unless it is in scope whole. */
   readonly selection: readonly SelectedDocket[];
   /** Withdrawn comments are left out. */
-  readonly comments: readonly CodedComment[];
+  readonly comments: readonly RolledComment[];
   /** Returns undefined for a comment that is out of scope. */
-  readonly find: (docket: string, comment: string) => CodedComment | undefined;
+  readonly find: (docket: string, comment: string) => RolledComment | undefined;
+  /** The excerpts and suggestions of each comment that has any under a topic of the outline, selected or not. */
+  readonly marks: ReadonlyMap<RolledComment, readonly Mark[]>;
   readonly isSelected: (mark: Mark) => boolean;
   readonly adder: SubmissionAdder;
   readonly leftOut: () => LeftOutExcerpts;
@@ -74,6 +72,25 @@ async function matching(
   }));
 }
 
+function commentsIn(
+  { groups }: Searching,
+  selection: readonly SelectedDocket[],
+): Pick<CodedScope, 'comments' | 'find'> {
+  const dockets = new Map(
+    selection.map(({ id, comments: named }): [string, Roll] => {
+      const roll = groups.rollOf(id);
+      if (!roll) throw notBuiltError('list of form letters');
+      if (!named) return [id, roll];
+      const comments = named.flatMap((comment) => roll.byId.get(comment) ?? []);
+      return [id, { comments, byId: new Map(comments.map((comment) => [comment.comment, comment])) }];
+    }),
+  );
+  return {
+    comments: ([] as RolledComment[]).concat(...Array.from(dockets.values(), ({ comments }) => comments)),
+    find: (docket, comment) => dockets.get(docket)?.byId.get(comment),
+  };
+}
+
 function leftOutOf(
   reader: CodingReader,
   outline: Outline,
@@ -81,22 +98,46 @@ function leftOutOf(
 ): LeftOutExcerpts {
   const { stored } = reader.held;
   const named = new Map(selection.map(({ id, comments }) => [id, comments && new Set(comments)]));
-  const count = (filter: Partial<Pick<Coding, 'topic' | 'state'>>): number =>
-    stored
-      .summaries(filter)
-      .filter(
-        ({ kind, docket, comment }) =>
-          kind === 'coded' && named.has(docket) && named.get(docket)?.has(comment) !== false,
-      ).length;
+  const count = (excerpts: readonly ExcerptSummary[], wanted: ExcerptSummary['state']): number =>
+    excerpts.filter(
+      ({ kind, state, docket, comment }) =>
+        kind === 'coded' &&
+        state === wanted &&
+        named.has(docket) &&
+        named.get(docket)?.has(comment) !== false,
+    ).length;
   const gone = stored
     .topics()
     .filter((id) => !outline.byId.has(id))
-    .map((id) => ({ id, excerpts: count({ topic: id, state: 'placed' }) }));
+    .map((id) => ({ id, excerpts: count(stored.summaries({ topic: id }), 'placed') }));
+  const unusual = stored.summaries({ isPlain: false });
   return {
     gone: gone.filter(({ excerpts }) => excerpts > 0),
-    lost: count({ state: 'lost' }),
-    withdrawn: count({ state: 'withdrawn' }),
+    lost: count(unusual, 'lost'),
+    withdrawn: count(unusual, 'withdrawn'),
   };
+}
+
+/** The passages of a form letter share one list of members, so a mark that repeats on that list is added once. */
+function marksOf(sets: readonly CodingSet[], find: CodedScope['find']): CodedScope['marks'] {
+  const lists = new Map<readonly string[], { docket: string; marks: Map<string, Mark> }>();
+  for (const set of sets) {
+    if (!lists.has(set.comments)) lists.set(set.comments, { docket: set.docket, marks: new Map() });
+    const mark = markOf(set);
+    lists.get(set.comments)!.marks.set(JSON.stringify(mark), mark);
+  }
+  const marks = new Map<RolledComment, Mark[]>();
+  for (const [ids, list] of lists) {
+    const added = [...list.marks.values()];
+    for (const id of ids) {
+      const comment = find(list.docket, id);
+      if (!comment) continue;
+      const earlier = marks.get(comment);
+      if (earlier) earlier.push(...added);
+      else marks.set(comment, [...added]);
+    }
+  }
+  return marks;
 }
 
 /** With `isNarrow`, only the excerpts under `options.topic` are read, so the comments under no topic are not known. */
@@ -127,40 +168,19 @@ export async function withCodedScope<T>(
   return whileSearching(context, request.filters, async (searching) => {
     const isFiltered = hasFilter(others) || !!others.query?.trim();
     const selection = isFiltered ? await matching(searching, request, targeted) : targeted;
-    const rolls = rollOf(
-      layout,
-      selection.map(({ id }) => id),
-    );
-    if (!rolls) throw notBuiltError('list of form letters');
-    const byDocket = new Map<string, Map<string, CodedComment>>();
-    const comments: CodedComment[] = [];
-    for (const [at, { id, comments: named }] of selection.entries()) {
-      const [wanted, byId] = [named && new Set(named), new Map<string, CodedComment>()];
-      for (const comment of rolls[at]!) {
-        if (wanted?.has(comment.comment) === false) continue;
-        byId.set(comment.comment, comment);
-        comments.push(comment);
-      }
-      byDocket.set(id, byId);
-    }
+    const { comments, find } = commentsIn(searching, selection);
 
     return withCodings(searching, (reader) => {
       const dockets = selection.map(({ id }) => ({ id }));
-      const used = new Set<string>();
-      for (const one of isNarrow ? within : [undefined]) {
-        for (const set of reader.sets({ selection: dockets, topic: one })) {
-          if (!outline.byId.has(set.topic)) continue;
-          const [mark, byId] = [markOf(set), byDocket.get(set.docket)!];
-          for (const id of set.comments) {
-            const comment = byId.get(id);
-            if (comment) (comment.marks ??= []).push(mark);
-          }
-          for (let id: string | null = set.topic; id !== null; id = outline.byId.get(id)!.parent)
-            used.add(id);
-        }
-      }
+      const sets = (isNarrow ? [...within] : [undefined])
+        .flatMap((one) => reader.sets({ selection: dockets, topic: one }))
+        .filter((set) => outline.byId.has(set.topic));
+      const lineages = lineagesOf(outline);
       // A topic that is meant for other dockets is shown only if something here was coded under it all the same.
-      for (const { id } of dockets) for (const applying of outline.forDocket(id).list) used.add(applying.id);
+      const used = new Set([
+        ...dockets.flatMap(({ id }) => outline.forDocket(id).list.map((one) => one.id)),
+        ...sets.flatMap((set) => lineages.get(set.topic)!),
+      ]);
       const shown = outline.list.filter(({ id }) => within.has(id) && (used.has(id) || topic !== undefined));
       return work({
         searching,
@@ -169,7 +189,8 @@ export async function withCodedScope<T>(
         topics: shown.map((one) => ({ ...one, depth: one.depth - shown[0]!.depth })),
         selection,
         comments,
-        find: (inDocket, comment) => byDocket.get(inDocket)?.get(comment),
+        find,
+        marks: marksOf(sets, find),
         isSelected,
         adder: new SubmissionAdder(searching.groups),
         leftOut: () => leftOutOf(reader, outline, selection),

@@ -1,21 +1,21 @@
 // Says who the comments are from. A name counts once under all its spellings, and each unnamed comment by itself.
 
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import type { IndexReader } from '../../stores/index/index-reader.ts';
 import type { OrganizationKind } from '../submitters/kinds.ts';
 import { organizationsAmong } from '../submitters/organizations.ts';
 import { detailsOf, type NameSources, Submitters } from '../submitters/submitters.ts';
-import type { CodedComment } from './coded-scope.ts';
 
 export interface Commenter {
   readonly name: string | null;
   /** Null for a person. */
   readonly kind: OrganizationKind | null;
-  readonly comments: CodedComment[];
+  readonly comments: RolledComment[];
 }
 
 const placeOf = ({ docket, comment }: { docket: string; comment: string }): string => `${docket}/${comment}`;
 
-const idsOf = async (index: IndexReader, comments: readonly CodedComment[]): Promise<Uint32Array> =>
+const idsOf = async (index: IndexReader, comments: readonly RolledComment[]): Promise<Uint32Array> =>
   (await index.setOfNamed(comments)).ascending();
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -30,8 +30,8 @@ export const byName = (a: Commenter, b: Commenter): number =>
 /** Returns the commenter of every one of the comments. */
 export async function commentersOf(
   sources: NameSources,
-  comments: readonly CodedComment[],
-): Promise<Map<CodedComment, Commenter>> {
+  comments: readonly RolledComment[],
+): Promise<Map<RolledComment, Commenter>> {
   const submitters = await Submitters.read(sources);
   const ids = await idsOf(sources.index, comments);
   const byIdentity = new Map<string, Commenter>();

@@ -57,14 +57,14 @@ class TopicCounter {
   }
 }
 
-export function countTopics({
+export function countComments({
   outline,
   topics,
   comments,
+  marks: marksOf,
   isSelected,
   adder,
-  leftOut,
-}: CodedScope): TopicCounts {
+}: CodedScope): Omit<TopicCounts, keyof LeftOutExcerpts> {
   const counters = new Map(
     outline.list.map(({ id }) => [id, { confirmed: new TopicCounter(), suggested: new TopicCounter() }]),
   );
@@ -74,7 +74,7 @@ export function countTopics({
   const [all, noTopic, noSuggestion] = [new Counter(), new Counter(), new Counter()];
   const touched: TopicCounter[] = [];
   for (const comment of comments) {
-    const { marks } = comment;
+    const marks = marksOf.get(comment);
     all.add(comment, adder);
     if (!marks?.some(({ suggested }) => !suggested)) noTopic.add(comment, adder);
     if (!marks) {
@@ -100,10 +100,14 @@ export function countTopics({
       const { confirmed, suggested } = counters.get(id)!;
       return { id, title, parent, depth, confirmed: confirmed.tally(), suggested: suggested.tally() };
     }),
-    ...leftOut(),
     comments: all.tally(),
     noTopic: noTopic.tally(),
     noSuggestion: noSuggestion.tally(),
     atLeast: comments.some(({ isCounted }) => !isCounted),
   };
 }
+
+export const countTopics = (scope: CodedScope): TopicCounts => ({
+  ...countComments(scope),
+  ...scope.leftOut(),
+});

@@ -1,7 +1,8 @@
 // Gathers the positions that some comments take on each topic, for an index or a matrix.
 
 import { COUNTED_POSITIONS, type CountedPosition } from '../../../rules/topics/position.ts';
-import type { CodedComment, CodedScope } from './coded-scope.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
+import type { CodedScope } from './coded-scope.ts';
 
 export interface PositionsTaken {
   /** In the order of `COUNTED_POSITIONS`. Either may be empty. */
@@ -11,12 +12,12 @@ export interface PositionsTaken {
 
 /** `topicsOf` returns the topics that an excerpt under a topic counts for. */
 export function positionsTaken(
-  { isSelected }: CodedScope,
-  comments: readonly CodedComment[],
+  { marks, isSelected }: CodedScope,
+  comments: readonly RolledComment[],
   topicsOf: (id: string) => readonly string[] = (id) => [id],
 ): Map<string, PositionsTaken> {
   const taken = new Map<string, Record<keyof PositionsTaken, Set<CountedPosition>>>();
-  for (const mark of comments.flatMap(({ marks = [] }) => marks).filter(isSelected)) {
+  for (const mark of comments.flatMap((comment) => marks.get(comment) ?? []).filter(isSelected)) {
     for (const id of topicsOf(mark.topic)) {
       if (!taken.has(id)) taken.set(id, { confirmed: new Set(), suggested: new Set() });
       taken.get(id)![mark.suggested ? 'suggested' : 'confirmed'].add(mark.position);

@@ -4,10 +4,11 @@ import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { commentLink } from '../../../rules/comment-link.ts';
 import type { CountedPosition } from '../../../rules/topics/position.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import { markOf } from '../coded/selection.ts';
 import { type Coding, inReadingOrder } from '../excerpts/coding.ts';
 import type { Quoter } from '../topics/quoter.ts';
-import type { CodedComment, CodedScope } from './coded-scope.ts';
+import type { CodedScope } from './coded-scope.ts';
 import { type Tally, tallyOf } from './tally.ts';
 
 // A comment that was coded as a whole is cited, and not quoted, if it is longer than this.
@@ -20,13 +21,13 @@ export interface HeldCoding {
   /** It is on a comment in scope, so it can be quoted from there. */
   readonly coding: Coding;
   /** Every comment in scope that it counts for. */
-  readonly holders: readonly CodedComment[];
+  readonly holders: readonly RolledComment[];
 }
 
 export interface QuotedPassage {
   /** The comment that it is quoted from. */
-  readonly comment: CodedComment;
-  readonly holders: readonly CodedComment[];
+  readonly comment: RolledComment;
+  readonly holders: readonly RolledComment[];
   readonly copies: Tally;
   readonly position: CountedPosition;
   readonly suggestedBy: string | null;
@@ -69,7 +70,10 @@ export async function passagesUnder(
   topic: string,
   signal?: AbortSignal,
 ): Promise<QuotedPassage[]> {
-  const passages = new Map<string, Omit<QuotedPassage, 'copies' | 'holders'> & { holders: CodedComment[] }>();
+  const passages = new Map<
+    string,
+    Omit<QuotedPassage, 'copies' | 'holders'> & { holders: RolledComment[] }
+  >();
   for (const [at, { coding, holders }] of codingsUnder(scope, [topic]).entries()) {
     if (at % QUOTES_PER_TURN === 0) await setImmediate(undefined, { signal });
     const excerpt = await quoter.quote(scope.reader, coding);

@@ -10,6 +10,7 @@ import type { Connection } from '../base/connection.ts';
 import { usingDerived } from '../base/derived-file.ts';
 import { commentsNamedBy, POSTING_ORDER } from './group-id.ts';
 import { beginWithout } from './hide-withdrawn.ts';
+import { type Roll, rollOf } from './roll.ts';
 import { openGroupsForReading } from './schema.ts';
 
 export interface GroupSummary {
@@ -226,6 +227,11 @@ export class GroupReader {
         groupRowId,
         facts: words === null ? undefined : { words, body, length, hasGap: hasGap === 1 },
       }));
+  }
+
+  /** Returns undefined before the first build. */
+  rollOf(docket: string): Roll | undefined {
+    return this.#read((db) => rollOf(db, this.revision(), docket));
   }
 
   /** Changes whenever `textsIn` or the groups may have. */

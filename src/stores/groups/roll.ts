@@ -1,10 +1,6 @@
 // Lists a docket's comments with what each stands for. Counts over a whole docket read this, so it must be quick.
 
-import { pendingWithdrawals } from '../../workspace/formats/pending-withdrawals.ts';
-import type { Layout } from '../../workspace/paths/layout.ts';
-import { usingDerived } from '../base/derived-file.ts';
-import { beginWithout } from './hide-withdrawn.ts';
-import { openGroupsForReading } from './schema.ts';
+import type { Connection } from '../base/connection.ts';
 
 export interface RolledComment {
   readonly docket: string;
@@ -16,6 +12,12 @@ export interface RolledComment {
   readonly isCounted: boolean;
 }
 
+/** Withdrawn comments are left out. */
+export interface Roll {
+  readonly comments: readonly RolledComment[];
+  readonly byId: ReadonlyMap<string, RolledComment>;
+}
+
 type Columns = [comments: string[], groups: (number | null)[], submissions: number[], counted: number[]];
 
 // Parsing a JSON array for each column is several times quicker than having the driver make each row.
@@ -23,27 +25,23 @@ const COLUMNS = `SELECT json_array(json_group_array(comment), json_group_array(c
     json_group_array(submissions), json_group_array(counted))
   FROM signatures WHERE docket = ? AND counted IS NOT NULL`;
 
-/** Leaves out withdrawn comments. Returns undefined if no build has grouped the comments. */
-export function rollOf(layout: Layout, dockets: readonly string[]): RolledComment[][] | undefined {
-  const db = openGroupsForReading(layout);
-  if (!db) return undefined;
-  try {
-    return usingDerived(db.database.name, () => {
-      beginWithout(db, pendingWithdrawals(layout));
-      return dockets.map((docket) => {
-        const [comments, groups, submissions, counted] = JSON.parse(
-          db.value<string>(COLUMNS, docket)!,
-        ) as Columns;
-        return comments.map((comment, at) => ({
-          docket,
-          comment,
-          groupRowId: groups[at]!,
-          submissions: submissions[at]!,
-          isCounted: counted[at] === 1,
-        }));
-      });
-    });
-  } finally {
-    db.close();
-  }
+/** The page counts topics after every edit, and only a build changes a roll. */
+let latest: { readonly key: string; readonly roll: Roll } | undefined;
+
+/** `revision` must change whenever the connection's rows may have. */
+export function rollOf(db: Connection, revision: string, docket: string): Roll {
+  const key = JSON.stringify([db.database.name, revision, docket]);
+  if (latest?.key === key) return latest.roll;
+  const [ids, groups, submissions, counted] = JSON.parse(db.value<string>(COLUMNS, docket)!) as Columns;
+  const comments = ids.map((comment, at) => ({
+    docket,
+    comment,
+    groupRowId: groups[at]!,
+    submissions: submissions[at]!,
+    isCounted: counted[at] === 1,
+  }));
+  const byId = new Map<string, RolledComment>();
+  for (const comment of comments) byId.set(comment.comment, comment);
+  latest = { key, roll: { comments, byId } };
+  return latest.roll;
 }

@@ -25,10 +25,14 @@ import type {
 import { EXCERPT_INDEXES, EXCERPT_TABLES } from '../tables/excerpt-tables.ts';
 
 /** Each part that is given must match. */
-export interface ExcerptFilter extends Partial<
-  Pick<ExcerptSummary, 'docket' | 'comment' | 'topic' | 'by' | 'state'>
-> {
+export interface ExcerptFilter extends Partial<Pick<ExcerptSummary, 'docket' | 'comment' | 'topic' | 'by'>> {
   readonly shared?: string;
+  /** A plain excerpt is a person's, is placed, and counts for its own comment only. Most are plain. */
+  readonly isPlain?: boolean;
+}
+
+export interface PlainSet extends Pick<ExcerptSummary, 'docket' | 'topic' | 'position' | 'by'> {
+  readonly comments: readonly string[];
 }
 
 export interface PassageSummary extends Pick<SharedPassage, 'id' | 'docket' | 'group' | 'roster'> {
@@ -40,11 +44,12 @@ const PASSAGE_COLUMNS = 'id, docket, group_id AS "group", roster';
 const HOLDERS = 'ifnull(with_sentences, with_words)';
 const OVERLAID = ['excerpts', 'shared_passages', 'group_rosters'];
 
-function conditionOf({ docket, comment, topic, by, shared, state }: ExcerptFilter): string {
+function conditionOf({ docket, comment, topic, by, shared, isPlain }: ExcerptFilter): string {
   const conditions = [
     docket !== undefined && 'docket = :docket',
     comment !== undefined && ON_COMMENT,
-    state !== undefined && 'state = :state',
+    isPlain !== undefined &&
+      `${isPlain ? '' : 'NOT '}(excerpts.kind = 'coded' AND state = 'placed' AND shared_passage IS NULL)`,
     // Without the sign, SQLite would read all of a topic's excerpts to find one comment's.
     topic !== undefined && `${(comment ?? shared) === undefined ? '' : '+'}topic = :topic`,
     by !== undefined && 'signed_by = :by',
@@ -71,6 +76,15 @@ export class ExcerptSnapshot {
   summaries(filter: ExcerptFilter = {}): ExcerptSummary[] {
     const sql = `SELECT ${SUMMARY_COLUMNS} FROM ${OF_COMMENTS} AND ${conditionOf(filter)} ORDER BY excerpts.id`;
     return this.#read((db) => db.rows<ExcerptSummary>(sql, filter)) ?? [];
+  }
+
+  /** Gathers the comments of the plain excerpts that say the same. It is several times quicker than `summaries`. */
+  plainSets(filter: ExcerptFilter = {}): PlainSet[] {
+    const sql = `SELECT docket, topic, position, signed_by AS "by", json_group_array(name) AS comments
+      FROM ${OF_COMMENTS} AND ${conditionOf({ ...filter, isPlain: true })} GROUP BY +topic, position, signed_by, docket`;
+    const rows =
+      this.#read((db) => db.rows<Omit<PlainSet, 'comments'> & { comments: string }>(sql, filter)) ?? [];
+    return rows.map((row) => ({ ...row, comments: [...new Set(JSON.parse(row.comments) as string[])] }));
   }
 
   excerpts(filter: ExcerptFilter = {}): StoredExcerpt[] {

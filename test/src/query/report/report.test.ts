@@ -130,7 +130,7 @@ test('suggestions are marked, counted apart, and come with their accuracy', asyn
     body,
     '1 organization raised this topic, in 1 comment.\nCounted apart, there are unconfirmed suggestions in 1 comment.',
   );
-  assert.match(body, 'Their accuracy has not been measured.');
+  assert.match(body, /query: Telephone visits\n1\n0\n0\n100% \(21–100\)/);
 });
 
 test('the matrix gives each organization its positions, and keeps a name from being a formula', async () => {
