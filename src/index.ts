@@ -39,6 +39,7 @@ export type {
   OrgsOptions,
 } from './actions/orgs.ts';
 export type { FromNoticeOptions, FromNoticeResult, OutlinedNotice } from './actions/topics-from-notice.ts';
+export type { AnsweredPart, Answerer } from './actions/notice-answers.ts';
 export type { Original } from './actions/original.ts';
 export type { AddTopicOptions } from './actions/outline.ts';
 export type { CommentAttachment, CommentText, WithdrawnComment } from './actions/read-comment.ts';

@@ -42,6 +42,7 @@ import type { AccuracyOptions } from './learning/accuracy.ts';
 import type { LearnOptions, LearnResult } from './learning/learn.ts';
 import type { CommentLocation } from './locate.ts';
 import type { MovedExcerpts } from './move-excerpts.ts';
+import type { AnsweredPart } from './notice-answers.ts';
 import type { OrganizationKind, Organizations, OrgsEditOptions, OrgsOptions } from './orgs.ts';
 import type { Original } from './original.ts';
 import type { AddTopicOptions } from './outline.ts';
@@ -233,6 +234,13 @@ export class Workspace {
   /** Adds a topic to `topics.yaml`, and keeps the rest of the file as it is. */
   addTopic(options: AddTopicOptions): Promise<Topic> {
     return withClearErrors(async () => (await import('./outline.ts')).addTopic(this.#context, options));
+  }
+
+  /** Lists the outline's parts of a docket's notices, each with who answered it. */
+  noticeAnswers(docket: string): Promise<AnsweredPart[]> {
+    return withClearErrors(async () =>
+      (await import('./notice-answers.ts')).noticeAnswers(this.#context, docket),
+    );
   }
 
   /** Returns the ranges of a text that are pasted from the docket's notices. */

@@ -13,6 +13,7 @@ import { docketsView, docketView } from './views/dockets/dockets.ts';
 import { documentView } from './views/document.ts';
 import { gapsView } from './views/gaps.ts';
 import { groupsView, groupView } from './views/groups.ts';
+import { noticeAnswersView } from './views/notice-answers.ts';
 import { organizationsView } from './views/organizations.ts';
 import { searchView } from './views/search.ts';
 import { outlineView } from './views/topics/outline.ts';
@@ -27,6 +28,7 @@ const ROUTES: Readonly<Record<string, Route>> = {
   '/docket/:docket': docketView,
   '/gaps/:docket': gapsView,
   '/organizations/:docket': organizationsView,
+  '/notice/:docket': noticeAnswersView,
   '/campaigns/:docket': groupsView,
   '/campaign/:group': groupView,
   '/topics': outlineView,

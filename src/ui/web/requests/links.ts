@@ -33,6 +33,8 @@ export const gapsLink = (docket: string, status?: string): string => address(['g
 export const organizationsLink = (docket: string, kind?: string): string =>
   address(['organizations', docket], { kind });
 
+export const noticeAnswersLink = (docket: string): string => address(['notice', docket]);
+
 export const groupsLink = (docket: string): string => address(['campaigns', docket]);
 
 export const groupLink = (group: string): string => address(['campaign', group]);

@@ -10,8 +10,8 @@ import { type Content, html } from '../markup/html.ts';
 export interface Marking {
   readonly start: number;
   readonly end: number;
-  /** `added` is what a form letter's sender wrote. */
-  readonly kind: 'confirmed' | 'suggested' | 'conflict' | 'added';
+  /** `added` is what a form letter's sender wrote, and `pasted` is the notice's own words. */
+  readonly kind: 'confirmed' | 'suggested' | 'conflict' | 'added' | 'pasted';
   /** Shown after the last word. */
   readonly flag: Content;
 }
@@ -29,7 +29,7 @@ export type WordCoder = (passage: Passage, paragraph: StoredParagraph) => CodedP
 const UNPRINTED = /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
 
 function classesOf(over: readonly Marking[]): string {
-  const excerpts = over.filter(({ kind }) => kind !== 'added');
+  const excerpts = over.filter(({ kind }) => kind !== 'added' && kind !== 'pasted');
   const kinds = new Set(over.map(({ kind }) => kind));
   return [excerpts.length > 0 && 'coded', ...kinds, excerpts.length > 1 && 'several']
     .filter(Boolean)

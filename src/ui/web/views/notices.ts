@@ -3,7 +3,7 @@
 import type { Workspace } from '../../../actions/workspace.ts';
 import type { CollectionStatus } from '../../../build/reports/collection-status.ts';
 import { type Content, html, separated } from '../markup/html.ts';
-import { documentLink } from '../requests/links.ts';
+import { documentLink, noticeAnswersLink } from '../requests/links.ts';
 import { unlessUnbuilt } from '../requests/page-request.ts';
 import { noticeGapItem } from './gaps.ts';
 
@@ -23,5 +23,6 @@ export async function noticeList(
         html`<li><p><a href="${documentLink(hit.tree, hit.branch)}">${hit.title ?? hit.id}</a> <span class="quiet">${separated([hit.id, hit.posted])}</span></p></li>`,
     )}
     ${gaps.map(noticeGapItem)}
-  </ul>`;
+  </ul>
+  ${hits.length > 0 && html`<p><a href="${noticeAnswersLink(docket)}">Who answered each part</a></p>`}`;
 }

@@ -1,6 +1,6 @@
 // Adds a comment's coding to its view: the excerpts, and under `serve --as` all that edits them.
 
-import { countWhile, storedOffset } from '../../../../../rules/document/plain-text.ts';
+import { countWhile, type Range, storedOffset } from '../../../../../rules/document/plain-text.ts';
 import type { Passage } from '../../../../../rules/index.ts';
 import { commentTextOf, type PlainComment } from '../../../../../rules/topics/comment-text.ts';
 import { Outline } from '../../../../../rules/topics/topic.ts';
@@ -22,11 +22,15 @@ import { excerptDialog } from './excerpt-dialog.ts';
 import { excerptList, markingsOf, type ShownExcerpt, shownExcerpts } from './excerpt-list.ts';
 import { readingButtons, readingState } from './reading-state.ts';
 
+const CLOSING_MARKS = 4;
+
 export interface Coding {
   readonly comment: CommentText;
   readonly plain: PlainComment;
   readonly outline: Outline;
   readonly excerpts: readonly ShownExcerpt[];
+  /** The ranges of `plain` that are the notice's own words. */
+  readonly pasted: readonly Range[];
   /** Null on a read-only page. */
   readonly reading: CommentReading | null;
   /** What could not be loaded. */
@@ -51,9 +55,11 @@ export async function loadCoding(
   const { excerpts } = await workspace
     .excerpts({ comment: id, suggested: isBlind(url) ? 'exclude' : 'include' })
     .catch(orElse({ excerpts: [] }));
+  const plain = commentTextOf(comment);
   return {
     comment,
-    plain: commentTextOf(comment),
+    plain,
+    pasted: await workspace.noticeWordsIn(docket, plain.text).catch(orElse([])),
     outline: outline.forDocket(docket),
     excerpts: shownExcerpts(excerpts, outline),
     reading: person ? await workspace.readingOf(id).catch(orElse(null)) : null,
@@ -83,9 +89,16 @@ export function codedText(
     kind: 'added',
     flag,
   }));
+  const pasted = coding.pasted.map(([start, end]): Marking => ({
+    start,
+    // The flag follows the punctuation that closes the words.
+    end: end + /^[.?!,;:)\]”"’]*/.exec(plain.text.slice(end, end + CLOSING_MARKS))![0].length,
+    kind: 'pasted',
+    flag: html`<span class="flag">The notice’s words</span>`,
+  }));
   const asked = excerpts.find(({ key }) => key === textIn(url, 'excerpt'));
   return {
-    coder: wordCoder(plain, [...markingsOf(excerpts), ...added], person !== undefined),
+    coder: wordCoder(plain, [...markingsOf(excerpts), ...added, ...pasted], person !== undefined),
     opensAt: storedPlaceOf(plain, asked?.start),
   };
 }
