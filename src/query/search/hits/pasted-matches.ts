@@ -4,7 +4,7 @@ import { runningTextOf } from '../../../../rules/document/flows.ts';
 import { NoticeWords } from '../../../../rules/notice/words.ts';
 import type { Passage } from '../../../../rules/passages.ts';
 import type { FoundComment, IndexReader } from '../../../stores/index/index-reader.ts';
-import { noticesIn } from '../../notices/read-notices.ts';
+import { preparedNotices } from '../../notices/read-notices.ts';
 import type { IsPasted } from './snippet.ts';
 
 // Three words are rare enough that most matches are ruled out without reading the notice word by word.
@@ -50,6 +50,8 @@ class NoticePages {
   }
 }
 
+const pagesOf = preparedNotices((notices) => new NoticePages(notices.flatMap(({ passages }) => passages)));
+
 export class PastedMatches {
   readonly #index: IndexReader;
   readonly #byDocket = new Map<string, NoticePages | undefined>();
@@ -61,8 +63,7 @@ export class PastedMatches {
   async readNoticesOf(comments: Iterable<FoundComment>): Promise<void> {
     for (const { docket, document } of comments) {
       if (document || this.#byDocket.has(docket)) continue;
-      const passages = (await noticesIn(this.#index, docket)).flatMap((notice) => notice.passages);
-      this.#byDocket.set(docket, passages.length > 0 ? new NoticePages(passages) : undefined);
+      this.#byDocket.set(docket, await pagesOf(this.#index, docket));
     }
   }
 
