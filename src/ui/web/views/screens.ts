@@ -1,6 +1,8 @@
 // Cuts a long text into screens that a browser shows at once, and finds the place that a link cites.
 
+import type { SpanKind } from '../../../../rules/document/marked-text.ts';
 import { type ParagraphPlace, paragraphPlacesOf } from '../../../../rules/document/paragraphs.ts';
+import { spansFrom } from '../../../../rules/document/plain-text.ts';
 import type { IndexedAttachment, Passage } from '../../../../rules/index.ts';
 import type { Place } from '../requests/links.ts';
 
@@ -19,7 +21,10 @@ export interface Block {
   readonly paragraphs: readonly ParagraphPlace[];
 }
 
-function* piecesOf(text: string, place: ParagraphPlace): Generator<ParagraphPlace> {
+const INLINE_SPANS: ReadonlySet<SpanKind> = new Set(['struck', 'mark', 'escaped']);
+
+function* piecesOf(passage: Passage, place: ParagraphPlace): Generator<ParagraphPlace> {
+  const { text } = passage;
   let { start } = place;
   while (place.end - start > LONGEST_PIECE) {
     const longest = text.slice(start, start + LONGEST_PIECE);
@@ -27,7 +32,14 @@ function* piecesOf(text: string, place: ParagraphPlace): Generator<ParagraphPlac
       longest.lastIndexOf('\n') + 1 ||
       longest.lastIndexOf(' ') + 1 ||
       longest.replace(/[\ud800-\udbff]$/, '').length;
-    yield { ...place, start, end: (start += length) };
+    // A cut inside struck wording would show its syntax, and lose the strike.
+    const end = spansFrom(passage, [start, start + length]).reduce(
+      (latest, [kind, , spanEnd]) => (INLINE_SPANS.has(kind) ? Math.max(latest, spanEnd) : latest),
+      start + length,
+    );
+    if (end >= place.end) break;
+    yield { ...place, start, end };
+    start = end;
   }
   yield start === place.start ? place : { ...place, start };
 }
@@ -36,7 +48,7 @@ function* blocksOf(passage: Passage, file: string | null): Generator<Block> {
   const isWhole = passage.page !== null || passage.anchor !== undefined;
   let paragraphs: ParagraphPlace[] = [];
   for (const place of paragraphPlacesOf(passage)) {
-    for (const piece of piecesOf(passage.text, place)) {
+    for (const piece of piecesOf(passage, place)) {
       paragraphs.push(piece);
       if (isWhole && piece.end - paragraphs[0]!.start < LONGEST_PIECE) continue;
       yield { passage, file, paragraph: isWhole ? null : place.number, paragraphs };
