@@ -167,6 +167,31 @@ export const SCENARIOS: readonly Scenario[] = [
     },
   },
   {
+    name: 'sheet',
+    async prepare(rig) {
+      await codedFromMirror(rig);
+      rig.write(
+        'bob.csv',
+        `id,topic,quote,read\n${commentId(6)},fees,late fees,yes\n${commentId(2)},fees,,yes\n`,
+      );
+      return {
+        command: ['code', '--from', 'bob.csv', '--as', 'Bob'],
+        again: (workspace) => workspace.codeFrom('bob.csv', { as: 'Bob' }),
+      };
+    },
+  },
+  {
+    name: 'shares',
+    async prepare(rig) {
+      await codedFromMirror(rig);
+      await (await rig.library()).markRead([commentId(2)], { as: 'Ann' });
+      return {
+        command: ['review', '--assign', 'Ann,Bob'],
+        again: (workspace) => workspace.assign(['Ann', 'Bob']),
+      };
+    },
+  },
+  {
     name: 'excerpts',
     async prepare(rig) {
       const mirror = await codedFromMirror(rig);

@@ -40,11 +40,17 @@ function ownWorkIn(rig: Rig) {
   return rig.bib(sql).map((row) => Object.values(row).join(' '));
 }
 
-/** Keys are random, and the time of an edit is the clock's. */
+/** Lists the readings and the shares too. Keys are random, and the time of an edit is the clock's. */
 async function excerptsIn(rig: Rig) {
   if (!rig.exists('topics.yaml')) return [];
   const { excerpts } = await (await rig.library()).excerpts({ members: true });
-  return excerpts.map(({ id, by, state, quote, start }) => [id, by, state, quote, start].join());
+  const reviewed = rig.bib(
+    'SELECT comment, signed_by FROM readings UNION ALL SELECT comment, person FROM shares',
+  );
+  return [
+    ...excerpts.map(({ id, by, state, quote, start }) => [id, by, state, quote, start].join()),
+    ...reviewed.map((row) => Object.values(row).join()),
+  ];
 }
 
 export class Trials {

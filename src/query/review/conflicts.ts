@@ -5,6 +5,7 @@ import { printable } from '../../safe-text.ts';
 import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { GroupReader } from '../../stores/groups/read-groups.ts';
 import { type IndexPlace, openIndexReader } from '../../stores/index/open.ts';
+import type { Layout } from '../../workspace/paths/layout.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { inReadingOrder } from '../excerpts/coding.ts';
 import { HeldExcerpts } from '../excerpts/held-excerpts.ts';
@@ -74,16 +75,32 @@ function conflictOf(excerpts: ReadonlySet<StoredExcerpt>): Conflict {
   return { docket, id, topic, sides };
 }
 
-async function findConflicts(stores: TextStores, held: HeldExcerpts): Promise<Conflict[]> {
+async function conflictsAmong(
+  stores: TextStores,
+  held: HeldExcerpts,
+  keys: readonly string[],
+): Promise<Conflict[]> {
+  const excerpts = keys.map((key) => held.stored.withKey(key)!);
   // Three people who disagree on one passage are one conflict.
   const gathered = new Map<StoredExcerpt, Set<StoredExcerpt>>();
-  for (const excerpts of held.stored.disputed()) {
-    for await (const pair of disagreements(stores, held, excerpts)) {
-      const joined = new Set(pair.flatMap((excerpt) => [...(gathered.get(excerpt) ?? [excerpt])]));
-      for (const excerpt of joined) gathered.set(excerpt, joined);
-    }
+  for await (const pair of disagreements(stores, held, excerpts)) {
+    const joined = new Set(pair.flatMap((excerpt) => [...(gathered.get(excerpt) ?? [excerpt])]));
+    for (const excerpt of joined) gathered.set(excerpt, joined);
   }
   return Array.from(new Set(gathered.values()), conflictOf);
+}
+
+// Comparing excerpts on different copies means reading them, so a program that stays open does that only for what changed.
+const kept = new WeakMap<Layout, { readonly revision: string; readonly found: Map<string, Conflict[]> }>();
+
+async function findConflicts(stores: TextStores, held: HeldExcerpts): Promise<Conflict[]> {
+  const [before, revision] = [kept.get(stores.layout), stores.groups.revision()];
+  const known = before?.revision === revision ? before.found : undefined;
+  const found = new Map<string, Conflict[]>();
+  for (const { keys, state } of held.stored.disputed())
+    found.set(state, known?.get(state) ?? (await conflictsAmong(stores, held, keys)));
+  kept.set(stores.layout, { revision, found });
+  return [...found.values()].flat();
 }
 
 export async function conflictsIn(

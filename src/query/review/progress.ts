@@ -29,8 +29,9 @@ export class Progress {
   readonly #shares: ReadonlyMap<string, readonly ShareRow[]>;
   /** The comments of which a source has reported a gap, such as a newer file that is not held. */
   readonly #lacking: ReadonlySet<string>;
-  /** The bodies that have been read from end to end. */
-  readonly #readBodies = new Set<string>();
+  readonly #readingsByBody: ReadonlyMap<string, readonly ReadingRow[]>;
+  readonly #judgedBodies = new Map<string, boolean>();
+  #people: Set<string> | undefined;
 
   constructor(work: DocketWork, rows: ReviewRows, lacking: ReadonlySet<string>, only?: readonly string[]) {
     this.work = work;
@@ -38,7 +39,7 @@ export class Progress {
     this.#readings = rows.readings.get(work.docket) ?? new Map();
     this.#shares = rows.shares.get(work.docket) ?? new Map();
     this.#lacking = lacking;
-    this.#findReadBodies();
+    this.#readingsByBody = rows.readingsByBody.get(work.docket) ?? new Map();
   }
 
   /** The texts to read for the comments in scope, in order. */
@@ -66,7 +67,7 @@ export class Progress {
     const isRead = this.readingsOf(comment).some(
       (row) => row.words === comment.words && this.#isComplete(row),
     );
-    if (!isRead && !(comment.item.group && this.#readBodies.has(comment.body))) return 'unread';
+    if (!isRead && !(comment.item.group && this.#isBodyRead(comment.body))) return 'unread';
     return this.hasGap(comment) ? 'withGap' : isRead ? 'read' : 'covered';
   }
 
@@ -102,32 +103,40 @@ export class Progress {
   }
 
   /** Returns the people who have a share of the docket. */
-  people(): Set<string> {
-    const people = new Set<string>();
-    for (const shares of this.#shares.values()) people.add(shares[0]!.person);
-    return people;
+  people(): ReadonlySet<string> {
+    if (this.#people) return this.#people;
+    this.#people = new Set();
+    for (const shares of this.#shares.values()) this.#people.add(shares[0]!.person);
+    return this.#people;
   }
 
   #isComplete({ letter }: ReadingRow): boolean {
-    return letter === null || this.#readBodies.has(letter);
+    return letter === null || this.#isBodyRead(letter);
   }
 
-  /** Reading a form letter completes each addition to it, and an addition may itself have been a form letter. */
-  #findReadBodies(): void {
-    const waiting = new Map<string | null, string[]>([[null, []]]);
-    for (const [id, rows] of this.#readings) {
-      const comment = this.work.comments.get(id);
-      for (const { words, body, letter } of rows) {
-        const bodies = waiting.get(letter) ?? waiting.set(letter, []).get(letter)!;
-        bodies.push(body);
-        // A change of layout can move the edge of the body, though the words are the same.
-        if (comment?.words === words && comment.body !== body) bodies.push(comment.body);
+  /** A change of layout can move the edge of a body, so the readings of its present copies count too. */
+  *#readingsOfBody(body: string): Generator<ReadingRow> {
+    yield* this.#readingsByBody.get(body) ?? NONE;
+    for (const copy of this.work.versions.get(body)?.comments ?? NONE)
+      for (const row of this.readingsOf(copy)) if (row.words === copy.words) yield row;
+  }
+
+  #isBodyRead(body: string): boolean {
+    if (!this.#judgedBodies.has(body)) this.#judgedBodies.set(body, this.#leadsToWholeReading(body));
+    return this.#judgedBodies.get(body)!;
+  }
+
+  /** An addition is completed by a reading of its form letter, which may itself have been read as an addition. */
+  #leadsToWholeReading(body: string): boolean {
+    const bodies = new Set([body]);
+    // A set's iterator also visits what is added on the way.
+    for (const next of bodies) {
+      for (const { letter } of this.#readingsOfBody(next)) {
+        if (letter === null || this.#judgedBodies.get(letter)) return true;
+        if (!this.#judgedBodies.has(letter)) bodies.add(letter);
       }
     }
-    for (const body of waiting.get(null)!) this.#readBodies.add(body);
-    // A set's iterator also visits what is added on the way.
-    for (const letter of this.#readBodies)
-      for (const body of waiting.get(letter) ?? NONE) this.#readBodies.add(body);
+    return false;
   }
 }
 

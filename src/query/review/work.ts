@@ -31,6 +31,8 @@ export interface DocketWork {
   /** In the agency's order, except that a form letter's additions come straight after it. */
   readonly items: readonly WorkItem[];
   readonly comments: ReadonlyMap<string, WorkComment>;
+  /** The items of groups, by their body. */
+  readonly versions: ReadonlyMap<string, WorkItem>;
   readonly withdrawn: ReadonlySet<string>;
 }
 
@@ -87,7 +89,8 @@ function workOf(docket: string, texts: readonly BuiltText[], groups: readonly Gr
   const comments = new Map<string, WorkComment>();
   for (const item of items) for (const comment of item.comments) comments.set(comment.id, comment);
   const withdrawn = new Set(texts.filter((text) => text.withdrawn).map(({ comment }) => comment));
-  return { docket, items, comments, withdrawn };
+  const versions = new Map(items.filter(({ group }) => group).map((item) => [leadOf(item).body, item]));
+  return { docket, items, comments, versions, withdrawn };
 }
 
 /** A docket that an earlier release built and sealed has no stored facts, so they are worked out from its text. */

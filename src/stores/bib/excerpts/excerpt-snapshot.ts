@@ -96,13 +96,21 @@ export class ExcerptSnapshot {
     return this.#read(topicsOf) ?? [];
   }
 
-  /** Returns the excerpts of each topic on each comment or group, where they have several coders and several positions. */
-  disputed(): StoredExcerpt[][] {
-    const sql = `SELECT json_group_array(id) FROM excerpts NOT INDEXED
+  /**
+   * Finds where a topic has several coders and several positions on one comment or group. Returns the keys of those
+   * excerpts, with a `state` that changes whenever one of them does.
+   */
+  disputed(): { readonly keys: string[]; readonly state: string }[] {
+    const disputes = `SELECT json_group_array(id) FROM excerpts NOT INDEXED
       WHERE kind = 'coded' AND state = 'placed' AND position IS NOT NULL GROUP BY ifnull(group_id, item_id), topic
       HAVING min(signed_by) < max(signed_by) AND min(position) < max(position)`;
-    const among = 'excerpts.id IN (SELECT value FROM json_each(?))';
-    return this.#read((db) => db.column<string>(sql).map((ids) => excerptsWhere(db, among, ids))) ?? [];
+    const described = `SELECT json_group_array(key) AS keys,
+        json_group_array(json_array(key, topic, position, signed_by, start_offset, end_offset, text_digest)) AS state
+      FROM excerpts WHERE id IN (SELECT value FROM json_each(?))`;
+    const rows = this.#read((db) =>
+      db.column<string>(disputes).map((ids) => db.row<{ keys: string; state: string }>(described, ids)!),
+    );
+    return (rows ?? []).map(({ keys, state }) => ({ keys: JSON.parse(keys) as string[], state }));
   }
 
   withKey(key: string): StoredExcerpt | undefined {

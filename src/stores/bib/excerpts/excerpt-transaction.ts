@@ -67,10 +67,18 @@ export class ExcerptTransaction {
 
   /** Returns what the same person has stored of the same passage under the same topic. */
   twinOf(excerpt: StoredExcerpt): StoredExcerpt | undefined {
-    const { docket, comment, key, topic, by } = excerpt;
-    return this.on(docket, comment).find(
-      (held) => held.key !== key && held.topic === topic && held.by === by && isSamePassage(held, excerpt),
-    );
+    const { docket, comment, key, topic, by, anchor, start } = excerpt;
+    // A long letter may have hundreds of excerpts, and a sheet asks this for each of them.
+    const alike = `${ON_COMMENT} AND docket = :docket AND +topic = :topic AND signed_by = :by
+      AND (exact IS :exact OR start_offset = :start)`;
+    return excerptsWhere(this.#edit.db, alike, {
+      docket,
+      comment,
+      topic,
+      by,
+      start,
+      exact: anchor?.exact ?? null,
+    }).find((held) => held.key !== key && isSamePassage(held, excerpt));
   }
 
   /** Adds the excerpt. If the person has it already, only `decision` is applied to it. */

@@ -9,32 +9,42 @@ interface CommentRow {
   readonly comment: string;
 }
 
-/** Rows by docket, and then by comment, oldest first. */
-export type RowsByComment<Row> = ReadonlyMap<string, ReadonlyMap<string, readonly Row[]>>;
+/** Rows by docket, and then by one of their columns, oldest first. */
+export type RowsBy<Row> = ReadonlyMap<string, ReadonlyMap<string, readonly Row[]>>;
 
 /** The table's rows must never be changed in place, and its ids never be used twice. */
-export class KeptRows<Row extends CommentRow> {
+export class KeptRows<Row extends CommentRow & Record<Key, string>, Key extends string> {
   readonly #table: string;
   readonly #select: string;
-  #rows = new Map<string, Map<string, Row[]>>();
+  readonly #indexes: ReadonlyMap<Key, Map<string, Map<string, Row[]>>>;
   #count = 0;
   #last: Row | undefined;
 
-  constructor(table: string, columns: string) {
+  /** `keys` are the columns by which rows are looked up. */
+  constructor(table: string, columns: string, keys: readonly Key[]) {
     this.#table = table;
     this.#select = `SELECT id, docket, comment, ${columns} FROM ${table}`;
+    this.#indexes = new Map(keys.map((key) => [key, new Map()]));
   }
 
-  /** Call it in a transaction. The result is good until the next call. */
-  read(db: Connection): RowsByComment<Row> {
-    if (!this.#isIntact(db)) [this.#rows, this.#count, this.#last] = [new Map(), 0, undefined];
+  /** Call it in a transaction. */
+  refresh(db: Connection): void {
+    if (!this.#isIntact(db)) {
+      for (const index of this.#indexes.values()) index.clear();
+      [this.#count, this.#last] = [0, undefined];
+    }
     for (const row of db.rows<Row>(`${this.#select} WHERE id > ? ORDER BY id`, this.#last?.id ?? 0)) {
-      const ofDocket = this.#rows.get(row.docket) ?? new Map<string, Row[]>();
-      this.#rows.set(row.docket, ofDocket.set(row.comment, [...(ofDocket.get(row.comment) ?? []), row]));
+      for (const [key, index] of this.#indexes) {
+        const ofDocket = index.get(row.docket) ?? index.set(row.docket, new Map()).get(row.docket)!;
+        if (!ofDocket.get(row[key])?.push(row)) ofDocket.set(row[key], [row]);
+      }
       this.#count += 1;
       this.#last = row;
     }
-    return this.#rows;
+  }
+
+  by(key: Key): RowsBy<Row> {
+    return this.#indexes.get(key)!;
   }
 
   /** Returns false if a row was deleted, or if the file was replaced by a copy with another history. */

@@ -3,7 +3,7 @@
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import type { Connection } from '../../base/connection.ts';
 import { readBib } from '../read-bib.ts';
-import { KeptRows, type RowsByComment } from './kept-rows.ts';
+import { KeptRows, type RowsBy } from './kept-rows.ts';
 
 export interface ReadingRow {
   readonly id: number;
@@ -28,22 +28,36 @@ export interface ShareRow {
 }
 
 export interface ReviewRows {
-  readonly readings: RowsByComment<ReadingRow>;
-  readonly shares: RowsByComment<ShareRow>;
+  readonly readings: RowsBy<ReadingRow>;
+  readonly readingsByBody: RowsBy<ReadingRow>;
+  readonly shares: RowsBy<ShareRow>;
 }
 
-const kept = new WeakMap<Layout, { readings: KeptRows<ReadingRow>; shares: KeptRows<ShareRow> }>();
+const kept = new WeakMap<
+  Layout,
+  { readings: KeptRows<ReadingRow, 'comment' | 'body'>; shares: KeptRows<ShareRow, 'comment'> }
+>();
 
 export function readReviewRows(layout: Layout): ReviewRows {
   const tables = kept.get(layout) ?? {
-    readings: new KeptRows('readings', 'words, body, letter, signed_by AS "by", signed_at AS at'),
-    shares: new KeptRows('shares', 'person, length'),
+    readings: new KeptRows('readings', 'words, body, letter, signed_by AS "by", signed_at AS at', [
+      'comment',
+      'body',
+    ]),
+    shares: new KeptRows('shares', 'person, length', ['comment']),
   };
   kept.set(layout, tables);
-  const rows = readBib(layout, (db) =>
-    db.database.transaction(() => ({ readings: tables.readings.read(db), shares: tables.shares.read(db) }))(),
-  );
-  return rows ?? { readings: new Map(), shares: new Map() };
+  const { readings, shares } = tables;
+  const isHeld = readBib(layout, (db) => {
+    db.database.transaction(() => [readings, shares].forEach((table) => table.refresh(db)))();
+    return true;
+  });
+  if (!isHeld) return { readings: new Map(), readingsByBody: new Map(), shares: new Map() };
+  return {
+    readings: readings.by('comment'),
+    readingsByBody: readings.by('body'),
+    shares: shares.by('comment'),
+  };
 }
 
 export const lengthOfLog = (layout: Layout): number =>
