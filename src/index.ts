@@ -38,6 +38,12 @@ export type {
   OrgsEditOptions,
   OrgsOptions,
 } from './actions/orgs.ts';
+export type {
+  DiscoveredDocket,
+  DiscoveredSubject,
+  DiscoverOptions,
+  DiscoverResult,
+} from './actions/discover-topics.ts';
 export type { FromNoticeOptions, FromNoticeResult, OutlinedNotice } from './actions/topics-from-notice.ts';
 export type { AnsweredPart, Answerer } from './actions/notice-answers.ts';
 export type { Original } from './actions/original.ts';

@@ -29,6 +29,7 @@ import type {
 } from './code.ts';
 import type { CodeFromOptions, CodeFromResult } from './coding-sheet/code-from.ts';
 import type { Diff, DiffOptions } from './diff.ts';
+import type { DiscoverOptions, DiscoverResult } from './discover-topics.ts';
 import type { DocketGroups, PageOptions } from './docket-groups.ts';
 import type { DocketsOptions, TrackedDocket } from './dockets.ts';
 import type { Diagnosis, DoctorOptions } from './doctor.ts';
@@ -365,6 +366,13 @@ export class Workspace {
   /** Lists who read, coded and shared out what, and when. */
   reviewLog(options?: ReviewLogOptions): Promise<ReviewLog> {
     return withClearErrors(async () => (await import('./review/log.ts')).reviewLog(this.#context, options));
+  }
+
+  /** Adds the subjects that recur to `topics.yaml`, and lists the passages that organizations share. */
+  discoverTopics(options?: DiscoverOptions): Promise<DiscoverResult> {
+    return withClearErrors(async () =>
+      (await import('./discover-topics.ts')).discoverTopics(this.#context, options),
+    );
   }
 
   graph(target?: string): Promise<Graph> {

@@ -19,7 +19,7 @@ async function summariesOf(index: IndexReader, docket: string): Promise<CommentS
 }
 
 /** Returns the notices that have any text, earliest first. */
-async function noticesIn(index: IndexReader, docket: string): Promise<IndexedNotice[]> {
+export async function noticesIn(index: IndexReader, docket: string): Promise<IndexedNotice[]> {
   const notices: IndexedNotice[] = [];
   for (const ref of await summariesOf(index, docket)) {
     const { comment, passages = [] } = (await index.rowsOf(ref)) ?? {};
