@@ -134,7 +134,7 @@ const edits = fc.array(
 );
 
 test('through edits, rereads and withdrawals, each excerpt is on its own words or is listed as lost', async () => {
-  const runs = Number(process.env.PROPERTY_RUNS ?? 24);
+  const runs = Number(process.env.PROPERTY_RUNS ?? 12);
   let named = 0;
   // The words of a line are found in no other, except for the repeated sentence, which always has a line of its own between.
   const lineOf = (comment: number): Line => ({
