@@ -16,7 +16,7 @@ import { digestOfRow, isTouched } from './row-meaning.ts';
 export async function refuseToLoseCoding(
   layout: Layout,
   path: string,
-  signal = new AbortController().signal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<boolean> {
   if (isAsWritten(await readBytes(path, 'head', ZIP_HEADER_BYTES))) return true;
   const sheet = await readCodedRows({ path, name: path, signal }).catch((error: unknown) => {
