@@ -73,7 +73,7 @@ export async function findingsFor(
   async function answersTo(pieces: readonly Piece[]): Promise<Answered[]> {
     const answers = await parts({
       items: pieces,
-      key: (piece) => ['piece', topicsKey, piece.map(({ key }) => key)],
+      key: (piece) => ['piece', topicsKey, piece.map(({ key }) => key).join(' ')],
       compute: (batch) => Promise.all(batch.map(ask)),
       concurrency: client.concurrency,
       reusable: (stored) => !('tooLongFor' in stored) || stored.tooLongFor === contextTokens,

@@ -5,7 +5,7 @@ import type { Request } from '../../../graph/request.ts';
 import type { BranchRef, RowChange } from '../../../graph/store.ts';
 import { type GroupRows, groupsRule } from '../../../rules/groups.ts';
 import { type ModelInputs, plainCommentOf } from '../../../rules/model/ask.ts';
-import { type Piece, sentencesToSend } from '../../../rules/model/pieces.ts';
+import { sentencesToSend } from '../../../rules/model/pieces.ts';
 import { MODEL } from '../../../rules/names.ts';
 import { GroupsAhead } from '../../stores/groups/groups-ahead.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
@@ -51,13 +51,14 @@ export class FormLetters {
     if (group === undefined) return undefined;
     if (this.#byGroup.has(group)) return this.#byGroup.get(group);
     const branches = this.#groups.differingMembersOf(group, COPIES_COMPARED);
-    const copies: Piece[] = [];
+    const letter = new SharedText();
     for await (const node of plan(this.#session, { trees: [{ tree, branches }], skip: this.#skip })) {
       const inputs = node.kind === 'present' && (node.inputsOf(MODEL) as ModelInputs | undefined);
-      if (inputs) copies.push(sentencesToSend(plainCommentOf(inputs)));
+      if (inputs) letter.add(sentencesToSend(plainCommentOf(inputs)));
     }
-    this.#byGroup.set(group, new SharedText(copies));
-    return this.#byGroup.get(group);
+    letter.forgetUnshared();
+    this.#byGroup.set(group, letter);
+    return letter;
   }
 
   close(): void {

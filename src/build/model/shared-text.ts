@@ -4,22 +4,40 @@ import { fastHash } from '../../../cache/hashes.ts';
 import { piecesOf } from '../../../rules/groups/prose.ts';
 import { type Piece, type Sentence, textOf } from '../../../rules/model/pieces.ts';
 
-/** More copies find more of what writers share, but break the letter into smaller requests that say less. */
-export const COPIES_COMPARED = 15;
+/** Each new member of a group has this many read again, which for short letters takes about a second. */
+export const COPIES_COMPARED = 500;
 
 const OWN = 0;
+/** A longer part with no prose in it is a table or a list. */
+const LONGEST_SIGNATURE = 400;
+
+function saysSomething(part: Piece): boolean {
+  const text = textOf(part);
+  return text.length > LONGEST_SIGNATURE || piecesOf(text).some(({ isProse }) => isProse);
+}
 
 export class SharedText {
-  /** For each sentence that several copies have, by its digest: one bit for each of those copies. */
-  readonly #holders = new Map<string, number>();
+  /** By a sentence's digest: a number that is the same for sentences that the same copies have. */
+  readonly #sets = new Map<string, number>();
+  /** The sets that several copies have. */
+  readonly #shared = new Set<number>();
+  #lastSet = OWN;
 
   /** No two copies have the same text. */
-  constructor(copies: readonly Piece[]) {
-    for (const [at, copy] of copies.entries()) {
-      for (const digest of copy.map(({ key }) => fastHash(key)))
-        this.#holders.set(digest, (this.#holders.get(digest) ?? 0) | (1 << at));
+  add(copy: Piece): void {
+    const successors = new Map<number | undefined, number>();
+    for (const digest of new Set(copy.map(({ key }) => fastHash(key)))) {
+      const before = this.#sets.get(digest);
+      if (!successors.has(before)) successors.set(before, ++this.#lastSet);
+      this.#sets.set(digest, successors.get(before)!);
+      if (before !== undefined) this.#shared.add(successors.get(before)!);
     }
-    for (const [digest, bits] of this.#holders) if ((bits & (bits - 1)) === 0) this.#holders.delete(digest);
+  }
+
+  /** Call it after the last copy. A sentence that only one copy has needs no entry. */
+  forgetUnshared(): void {
+    for (const [digest, set] of this.#sets) if (!this.#shared.has(set)) this.#sets.delete(digest);
+    this.#shared.clear();
   }
 
   /**
@@ -29,11 +47,11 @@ export class SharedText {
   separate(sentences: Piece): Piece[] {
     const parts = new Map<number, Sentence[]>();
     for (const sentence of sentences) {
-      const holders = this.#holders.get(fastHash(sentence.key)) ?? OWN;
-      if (!parts.has(holders)) parts.set(holders, []);
-      parts.get(holders)!.push(sentence);
+      const set = this.#sets.get(fastHash(sentence.key)) ?? OWN;
+      if (!parts.has(set)) parts.set(set, []);
+      parts.get(set)!.push(sentence);
     }
-    const prose = [...parts.values()].filter((part) => piecesOf(textOf(part)).some(({ isProse }) => isProse));
-    return prose.length > 0 ? prose : [...parts.values()];
+    const kept = [...parts.values()].filter(saysSomething);
+    return kept.length > 0 ? kept : [...parts.values()];
   }
 }

@@ -95,9 +95,30 @@ test('a form letter is sent once, and orders in one copy reach no other', async 
   assert.equal([await rig.sent(), rig.suggested()], [[], suggested]);
 });
 
-test('maxRequests bounds a build, which says first what it will send, and the next build goes on', async () => {
+test('no sentence of a form letter is sent twice, however its writers have cut it', async () => {
+  const sentences = [
+    ...LETTER,
+    ...LETTER.map(
+      (one) => `In ${one.length} counties, ${one.split(' ').toReversed().join(' ').replace('.', '')}.`,
+    ),
+  ];
+  const copies = [-1, -1, 0, 3, 7].map((cut) => sentences.filter((_, at) => at !== cut).join(' '));
+  const rig = await ModelRig.with(copies);
+  const sent = (await rig.sent()).join(' ');
+  assert.equal(
+    sentences.map((sentence) => sent.split(sentence).length - 1),
+    sentences.map(() => 1),
+  );
+  assert.is(rig.suggested().length, 2 * copies.length);
+});
+
+test('maxRequests bounds a build, which says first what it will send, and the next goes on in a sealed docket', async () => {
   const texts = [1, 2, 3, 4, 5].map((number) => `Fee ${number} is high.`);
-  const rig = await ModelRig.with(texts, 'maxRequests: 2');
+  const rig = await ModelRig.with(texts);
+  rig.config('');
+  await rig.run();
+  await (await rig.library()).seal(DOCKET, { force: true });
+  rig.model('maxRequests: 2');
   const forecast = await rig.forecast();
   assert.equal({ ...forecast, tokens: 0 }, { requests: 2, tokens: 0, later: 3 });
   let announced: string[] | undefined;
@@ -114,6 +135,20 @@ test('maxRequests bounds a build, which says first what it will send, and the ne
   assert.equal((await (await rig.library()).verify({ rebuild: true })).problems, []);
   assert.equal([(await rig.run()).complete, (await rig.run()).complete], [false, true]);
   assert.equal(rig.host.takeTexts().toSorted(), texts);
+});
+
+test('an interrupted build keeps the answers that it has', async () => {
+  const rig = await ModelRig.with([FEE, RURAL], 'concurrency: 1');
+  const stop = new AbortController();
+  rig.host.intercept = () => {
+    if (rig.host.requests.length < 2) return undefined;
+    stop.abort();
+    return 'hang';
+  };
+  assert.ok((await rig.run({ signal: stop.signal })).interrupted);
+  rig.host.intercept = undefined;
+  const [, unanswered] = rig.host.takeTexts();
+  assert.equal([await rig.sent(), rig.suggested().length], [[unanswered], 2]);
 });
 
 test('a piece that is too long is halved, and no later build sends it whole again', async () => {
