@@ -71,7 +71,7 @@ test("the manual's examples of rules, config and the library type-check against 
     [packageFile('node_modules/typescript/bin/tsc'), ...flags, ...files],
     { cwd: root },
   );
-  assert.is(examples.length, 6);
+  assert.is(examples.length, 8);
   assert.equal(stdout.toString().match(/^\S+?(?=\()|error TS\d+/gm), [
     `example-${examples.length}.mts`,
     'error TS2339',

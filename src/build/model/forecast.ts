@@ -31,10 +31,13 @@ export interface Forecast {
 
 export const commentKey = (docket: string, id: string): string => `${docket}/${id}`;
 
-/** Answers cost money, so `--force` asks again only when `--only` names the rule. */
+/**
+ * Answers cost money, so `--force` asks again only when `--only` names the rule. Nothing is skipped, so that a comment
+ * whose OCR was left for later counts as unread, and is not sent both before and after.
+ */
 export function requestForModel(request: Request): Request {
   const force = request.force && request.only?.includes(MODEL);
-  return { ...request, force, only: force ? [MODEL] : request.only };
+  return { ...request, force, skip: [], only: force ? [MODEL] : request.only };
 }
 
 export async function forecast(

@@ -26,23 +26,17 @@ async function* changesToGroups(session: Session, request: Request): AsyncGenera
 
 export class FormLetters {
   readonly #session: Session;
-  readonly #skip: Request['skip'];
   readonly #groups: GroupsAhead;
   readonly #byGroup = new Map<number, SharedText>();
 
-  private constructor(session: Session, skip: Request['skip'], groups: GroupsAhead) {
+  private constructor(session: Session, groups: GroupsAhead) {
     this.#session = session;
-    this.#skip = skip;
     this.#groups = groups;
   }
 
   /** Close it when done. */
   static async after(layout: Layout, session: Session, request: Request): Promise<FormLetters> {
-    return new FormLetters(
-      session,
-      request.skip,
-      await GroupsAhead.after(layout, changesToGroups(session, request)),
-    );
+    return new FormLetters(session, await GroupsAhead.after(layout, changesToGroups(session, request)));
   }
 
   /** Returns undefined for a comment that is in no group. */
@@ -52,7 +46,7 @@ export class FormLetters {
     if (this.#byGroup.has(group)) return this.#byGroup.get(group);
     const branches = this.#groups.differingMembersOf(group, COPIES_COMPARED);
     const letter = new SharedText();
-    for await (const node of plan(this.#session, { trees: [{ tree, branches }], skip: this.#skip })) {
+    for await (const node of plan(this.#session, { trees: [{ tree, branches }] })) {
       const inputs = node.kind === 'present' && (node.inputsOf(MODEL) as ModelInputs | undefined);
       if (inputs) letter.add(sentencesToSend(plainCommentOf(inputs)));
     }

@@ -75,6 +75,7 @@ export class ModelPass {
     describeForecast(found, this.#settings, this.#asker.hosts).forEach(this.#notice);
     return derive({
       ...own,
+      skip: request.skip,
       // Any other rule that is still stale has failed in this build, and would only be reported again.
       only: own.only ?? session.rules.withDependents([MODEL]),
       // Nothing is sent that was not announced.

@@ -2,9 +2,10 @@
 
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { png, printedSlip } from '../../../support/documents-scans.ts';
 import { filesHolding } from '../../../support/raw-bytes.ts';
 import { realData, withRealData } from '../../../support/real-data.ts';
-import { DOCKET } from '../../../support/rig.ts';
+import { DOCKET, inComment } from '../../../support/rig.ts';
 import { ModelRig, OUTLINE } from './model-rig.ts';
 
 const FEE = 'I oppose the higher fee.';
@@ -135,6 +136,13 @@ test('maxRequests bounds a build, which says first what it will send, and the ne
   assert.equal((await (await rig.library()).verify({ rebuild: true })).problems, []);
   assert.equal([(await rig.run()).complete, (await rig.run()).complete], [false, true]);
   assert.equal(rig.host.takeTexts().toSorted(), texts);
+});
+
+test('a comment is not sent before its files are read, and the dry run says that it cannot count it', async () => {
+  const rig = await ModelRig.with([FEE, RURAL]);
+  rig.write(inComment(2, 'scan.png'), png(await printedSlip('Our clinic has closed.')));
+  assert.equal({ ...(await rig.forecast()), tokens: 0 }, { requests: 1, tokens: 0, unread: 1 });
+  assert.equal(await rig.sent({ ocr: false }), [FEE]);
 });
 
 test('an interrupted build keeps the answers that it has', async () => {
