@@ -15,7 +15,7 @@ const MOST_IDS_IN_CELL = 25;
 
 function topicsCell(scope: CodedScope, comments: readonly RolledComment[]): Cell {
   const taken = positionsTaken(scope, comments);
-  if (taken.size === 0) return 'None';
+  if (taken.size === 0) return 'None in this report';
   return scope.topics.flatMap(({ id, title }) => {
     const positions = taken.has(id) && describePositions(taken.get(id)!);
     return positions

@@ -54,7 +54,7 @@ function countRaisers(scope: CodedScope, commenters: readonly Commenter[]): Rais
 
 function* summaryOf({ topics }: TopicCounts, raisers: Raisers, withSuggestions: boolean): Generator<Block> {
   const figures = (titles: readonly string[]): Table['columns'] => [
-    { title: 'Topic', share: 3 },
+    { title: 'Topic', share: 2.4 },
     ...titles.map((title) => ({ title, share: 1, isFigure: true as const })),
   ];
   const links = topics.map(({ id, title, depth }) => ({

@@ -33,13 +33,14 @@ export function positionsTaken(
   );
 }
 
-/** Returns words such as "oppose, change" or "raised; suggested: support". */
+/** Returns words such as "oppose, change" or "raised; more suggested: support". */
 export function describePositions({ confirmed, suggested }: PositionsTaken): string {
   const wordsFor = (positions: readonly CountedPosition[]): string =>
     positions.filter((position) => position !== 'unset').join(', ');
   return [
     confirmed.length > 0 && (wordsFor(confirmed) || 'raised'),
-    suggested.length > 0 && ['suggested', wordsFor(suggested)].filter(Boolean).join(': '),
+    suggested.length > 0 &&
+      [confirmed.length > 0 ? 'more suggested' : 'suggested', wordsFor(suggested)].filter(Boolean).join(': '),
   ]
     .filter(Boolean)
     .join('; ');

@@ -120,6 +120,9 @@ test('lost, withdrawn and orphaned excerpts are reported, and are in no count', 
   const { topics, gone, lost, withdrawn, comments } = await workspace.topics();
   assert.equal({ gone, lost, withdrawn }, { gone: [{ id: 'phones', excerpts: 1 }], lost: 1, withdrawn: 1 });
   assert.equal([comments.records, topics.map(({ confirmed }) => confirmed.records)], [6, [4, 1, 0, 0]]);
+  await workspace.export('html', { out: 'report.html' });
+  assert.match(rig.read('report.html'), /1 excerpt is lost.*the outline no longer has the topic: phones/s);
+  assert.not.match(rig.read('report.html'), SAYS.grace);
 });
 
 test.run();
