@@ -15,6 +15,7 @@ export interface Place {
 }
 
 export const CITED = 'cited';
+export const EXCERPT = 'excerpt';
 
 const isGiven = (value: Parameters[string]): boolean => (value ?? '') !== '';
 
@@ -54,7 +55,7 @@ export const searchLink = (parameters: Parameters): string => address(['search']
 export const commentLink = (docket: string, id: string): string => address(['comment', docket, id]);
 
 export const excerptLink = ({ docket, id, key }: { docket: string; id: string; key: string }): string =>
-  address(['comment', docket, id], { excerpt: key });
+  `${address(['comment', docket, id], { excerpt: key })}#${EXCERPT}`;
 
 export const documentLink = (collectionId: string, name: string): string =>
   address(['document', collectionId, name]);

@@ -180,7 +180,7 @@ export function textOf<Attachment extends ReadAttachment>(
   }
 
   const parts = screenLinks(url, screen, screens.length);
-  const markup = html`<div class="text">
+  const markup = html`<div class="text" data-part="${screen + 1}">
     ${isPlaceGiven && !cited && !citedFile && NO_SUCH_PLACE}
     ${!cited && !citedFile && cite({})}
     ${parts}${sectionOf(undefined, null)}${attachments.map(sectionOf)}${parts}

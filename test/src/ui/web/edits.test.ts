@@ -112,6 +112,33 @@ test("a note and a correction are one person's own, and each can be taken back",
   assert.equal([(await comment()).note, (await comment()).correctedSubmitter], ["Ben's note", 'Ben Corp']);
 });
 
+test('an edit is saved while a build is under way', async () => {
+  rig.config(`rules: [defineRule({ name: 'slow', version: 1, each: 'docket', inputs: ['record'], run: async () => {
+    const { existsSync, writeFileSync } = await import('node:fs');
+    writeFileSync('started', '');
+    while (existsSync('started')) await new Promise((resolve) => setTimeout(resolve, 20));
+    return '';
+  } })]`);
+  const { body } = await clientOf(page.port)(`/comment/${DOCKET}/${ID}`);
+  const selection = {
+    docket: DOCKET,
+    id: ID,
+    text: /name="text" value="(.*?)"/.exec(body)![1],
+    start: '4',
+    end: '7',
+  };
+  const build = rig.start('build', '--offline', '--no-ocr');
+  await until(() => rig.exists('started'), 'the build is under way');
+  const answer = await post('code', { ...selection, topic: 'fees' }, OWN).finally(() =>
+    rig.remove('started'),
+  );
+  assert.equal([answer.status, (await build.ended).code], [200, 0]);
+  assert.equal(
+    (await workspace.excerpts({ comment: ID })).excerpts.map(({ quote }) => quote),
+    ['fee'],
+  );
+});
+
 test('the command prints the address with its secret, and refuses a blank name', async () => {
   const { child, ended, output } = rig.start('serve', '--port', '0', '--as', 'Ann');
   await until(() => output.stderr.endsWith('\n') || child.exitCode !== null, 'the address is printed');

@@ -291,15 +291,15 @@ inBrowser("a topic's view has its counts and quotes, with the suggestions apart"
 inBrowser('axe finds nothing in any view or dialog, light or dark', async () => {
   const found: string[] = [];
   async function check(name: string) {
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page }).setLegacyMode();
-      // Only the colours differ in the dark.
-      const { violations } = await (
-        colorScheme === 'dark' ? axe.withRules(['color-contrast', 'link-in-text-block']) : axe
-      ).analyze();
-      found.push(...violations.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0]!.html}`));
-    }
+    await page.emulateMedia({ colorScheme: 'light' });
+    const light = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    await page.emulateMedia({ colorScheme: 'dark' });
+    // Only the colours differ in the dark, and axe is in the page by now.
+    const dark = await page.evaluate<typeof light>(
+      "axe.run({ runOnly: ['color-contrast', 'link-in-text-block'] })",
+    );
+    for (const [scheme, { violations }] of Object.entries({ light, dark }))
+      found.push(...violations.map(({ id, nodes }) => `${name}, ${scheme}: ${id} at ${nodes[0]!.html}`));
   }
   const plainPaths = [
     '',
@@ -312,7 +312,7 @@ inBrowser('axe finds nothing in any view or dialog, light or dark', async () => 
   ];
   for (const path of [
     ...plainPaths,
-    ...['docket', 'gaps', 'organizations', 'campaigns'].map((view) => `${view}/${DOCKET}`),
+    ...['docket', 'gaps', 'organizations', 'campaigns', 'notice'].map((view) => `${view}/${DOCKET}`),
     ...[TYPED, PAGED, FORMATTED, SUGGESTED].map((id) => `comment/${DOCKET}/${id}`),
   ]) {
     await page.goto(`${origin}/${path}`);

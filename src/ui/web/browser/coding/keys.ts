@@ -76,6 +76,11 @@ export function enableCoding(): void {
     makeCurrent(kept ?? nextSuggestion(), { scroll: !kept });
   });
 
-  const asked = itemWithKey(new URLSearchParams(location.search).get('excerpt') ?? undefined);
+  const address = new URL(location.href);
+  const asked = itemWithKey(address.searchParams.get('excerpt') ?? undefined);
   makeCurrent(asked ?? nextSuggestion(), { scroll: asked !== undefined });
+  if (!asked) return;
+  // The excerpt chose the part of a long text, and that part must stay when the excerpt goes.
+  address.searchParams.set('part', one('.text')!.dataset.part!);
+  history.replaceState(history.state, '', address);
 }

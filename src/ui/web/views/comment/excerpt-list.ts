@@ -6,7 +6,7 @@ import { counted } from '../../../../figures.ts';
 import { STANCE_LABELS } from '../../../../query/coded/stances.ts';
 import type { Excerpt } from '../../../../query/topics/excerpt.ts';
 import { type Content, html, separated } from '../../markup/html.ts';
-import { commentLink, topicLink } from '../../requests/links.ts';
+import { commentLink, EXCERPT, topicLink } from '../../requests/links.ts';
 import type { Marking } from '../coded-words.ts';
 import { badge, hiddenFields, keyHint } from '../frame.ts';
 import { shortened } from '../shortened.ts';
@@ -41,7 +41,7 @@ export const shownExcerpts = (excerpts: readonly Excerpt[], outline: Outline): S
     }))
     .toSorted((a, b) => (a.start ?? Infinity) - (b.start ?? Infinity) || 0);
 
-function markingOf(excerpt: ShownExcerpt): Marking[] {
+function markingOf(excerpt: ShownExcerpt, isAsked: boolean): Marking[] {
   const { start, end, suggested, isInConflict, position } = excerpt;
   if (start === null || end === null || excerpt.whole) return [];
   const words = separated([shortened(excerpt.title, FLAG_CHARACTERS), position]);
@@ -50,10 +50,19 @@ function markingOf(excerpt: ShownExcerpt): Marking[] {
     : isInConflict
       ? (['conflict', 'warn', 'Conflict: '] as const)
       : (['confirmed', '', ''] as const);
-  return [{ start, end, kind, flag: html`<span class="flag ${tone}">${lead}${words}</span>` }];
+  return [
+    {
+      start,
+      end,
+      kind,
+      flag: html`<span class="flag ${tone}"${isAsked && html` id="${EXCERPT}"`}>${lead}${words}</span>`,
+    },
+  ];
 }
 
-export const markingsOf = (excerpts: readonly ShownExcerpt[]): Marking[] => excerpts.flatMap(markingOf);
+/** `asked` is the excerpt that the address leads to. */
+export const markingsOf = (excerpts: readonly ShownExcerpt[], asked: ShownExcerpt | undefined): Marking[] =>
+  excerpts.flatMap((excerpt) => markingOf(excerpt, excerpt === asked));
 
 const button = (edit: string, label: string, key: string): Content =>
   html`<button class="small" data-edit="${edit}" data-key="${key}">${label}${keyHint(key)}</button>`;

@@ -10,7 +10,7 @@ import { PipelineError } from '../../../../errors.ts';
 import { counted } from '../../../../figures.ts';
 import type { Excerpt } from '../../../../query/topics/excerpt.ts';
 import { type Content, html, separated } from '../../markup/html.ts';
-import { changedLink } from '../../requests/links.ts';
+import { changedLink, EXCERPT } from '../../requests/links.ts';
 import { isBlind } from '../../requests/next-unread.ts';
 import { type PageRequest, textIn } from '../../requests/page-request.ts';
 import { textDigest } from '../../requests/text-digest.ts';
@@ -98,7 +98,7 @@ export function codedText(
   }));
   const asked = excerpts.find(({ key }) => key === textIn(url, 'excerpt'));
   return {
-    coder: wordCoder(plain, [...markingsOf(excerpts), ...added, ...pasted], person !== undefined),
+    coder: wordCoder(plain, [...markingsOf(excerpts, asked), ...added, ...pasted], person !== undefined),
     opensAt: storedPlaceOf(plain, asked?.start),
   };
 }
@@ -107,7 +107,7 @@ function listOf({ person, url }: PageRequest, { plain, excerpts }: Coding, text:
   function linkElsewhere({ start, key, whole }: Excerpt): string | undefined {
     const place = whole ? undefined : storedPlaceOf(plain, start);
     const link = place && text.linkToPartAt(...place);
-    return link && changedLink(new URL(link, url), { excerpt: key });
+    return link && `${changedLink(new URL(link, url), { excerpt: key })}#${EXCERPT}`;
   }
   return excerptList(excerpts, { person, linkElsewhere });
 }

@@ -2,6 +2,7 @@
 
 import type { Outline } from '../../../../../rules/topics/topic.ts';
 import type { LogEntry } from '../../../../actions/review/log.ts';
+import type { ReviewOrder } from '../../../../actions/review/orders.ts';
 import type { Review } from '../../../../actions/review/review.ts';
 import { counted, grouped } from '../../../../figures.ts';
 import { STANCE_LABELS } from '../../../../query/coded/stances.ts';
@@ -19,7 +20,7 @@ const LOG_PER_PAGE = 30;
 const MOST_CONFLICTS = 100;
 const QUOTED_CHARACTERS = 400;
 
-const ORDER_LABELS = {
+const ORDER_LABELS: Readonly<Record<ReviewOrder, string>> = {
   posted: "The agency's order",
   teach: 'What would teach the most',
   sample: 'The blind sample',
