@@ -59,7 +59,7 @@ async function write(
   out: Writable | (() => Writable),
 ): Promise<Written> {
   if (isReportFormat(format) || matrix) {
-    const { writeMatrix, writeReport } = await import('./reporting/write-report.ts');
+    const { writeMatrix, writeReport } = await import('./report.ts');
     return isReportFormat(format) && !matrix
       ? writeReport(context, format, options, out)
       : writeMatrix(context, format, options, out);

@@ -2,25 +2,20 @@
 
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { easternDay } from '../../../rules/dates.ts';
-import { usageError } from '../../errors.ts';
-import {
-  formatNamed,
-  isReportFormat,
-  type ReportFormat,
-  reportNamed,
-} from '../../query/export/format-list.ts';
-import type { TableWriter } from '../../query/export/table/table.ts';
-import { inPieces, type WriteOptions, type Written } from '../../query/export/write-export.ts';
-import { campaignsIn } from '../../query/report/campaigns.ts';
-import { composeReport } from '../../query/report/compose.ts';
-import { type CodedScope, type ScopeOptions, withCodedScope } from '../../query/topic-counts/coded-scope.ts';
-import { commentersOf } from '../../query/topic-counts/commenters.ts';
-import { matrixOf } from '../../query/topic-counts/matrix.ts';
-import { passagesUnder } from '../../query/topic-counts/quoted-passages.ts';
-import { Quoter } from '../../query/topics/quoter.ts';
-import type { Context } from '../../workspace/context.ts';
-import { methodFor } from './method.ts';
+import { easternDay } from '../../rules/dates.ts';
+import { usageError } from '../errors.ts';
+import { formatNamed, isReportFormat, type ReportFormat, reportNamed } from '../query/export/format-list.ts';
+import type { TableWriter } from '../query/export/table/table.ts';
+import { inPieces, type WriteOptions, type Written } from '../query/export/write-export.ts';
+import { campaignsIn } from '../query/report/campaigns.ts';
+import { composeReport } from '../query/report/compose.ts';
+import { type CodedScope, type ScopeOptions, withCodedScope } from '../query/topic-counts/coded-scope.ts';
+import { commentersOf } from '../query/topic-counts/commenters.ts';
+import { matrixOf } from '../query/topic-counts/matrix.ts';
+import { passagesUnder } from '../query/topic-counts/quoted-passages.ts';
+import { Quoter } from '../query/topics/quoter.ts';
+import type { Context } from '../workspace/context.ts';
+import { methodFor } from './report-method.ts';
 
 type Options = Omit<WriteOptions, 'format'> & ScopeOptions;
 type Out = Writable | (() => Writable);

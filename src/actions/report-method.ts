@@ -1,14 +1,14 @@
 // Gathers what a report's method says: what is held, what was read, and how far suggestions can be trusted.
 
-import { PipelineError } from '../../errors.ts';
-import type { Method } from '../../query/report/method.ts';
-import { conflictsIn } from '../../query/review/conflicts.ts';
-import { progressIn } from '../../query/review/progress.ts';
-import { FILTER_LIST } from '../../query/search/filters/filter-list.ts';
-import type { CodedScope, ScopeOptions } from '../../query/topic-counts/coded-scope.ts';
-import type { Context } from '../../workspace/context.ts';
-import { accuracy } from '../learning/accuracy.ts';
-import { status } from '../status.ts';
+import { PipelineError } from '../errors.ts';
+import type { Method } from '../query/report/method.ts';
+import { conflictsIn } from '../query/review/conflicts.ts';
+import { progressIn } from '../query/review/progress.ts';
+import { FILTER_LIST } from '../query/search/filters/filter-list.ts';
+import type { CodedScope, ScopeOptions } from '../query/topic-counts/coded-scope.ts';
+import type { Context } from '../workspace/context.ts';
+import { accuracy } from './learning/accuracy.ts';
+import { status } from './status.ts';
 
 const quoted = (value: string): string => (/^[\w.:=-]+$/.test(value) ? value : `"${value}"`);
 
