@@ -17,6 +17,10 @@ const FEWEST_RANKED = 50;
 // The figures below were chosen by reading the results on USCIS-2006-0044 and CFPB-2023-0038.
 /** How alike the company of two terms must be for them to merge, by the stems that they share. */
 const LIKENESS = { sameStem: 0.15, related: 0.3, unrelated: 0.4 } as const;
+/** A term counts in full once this share of its uses are plainly as a noun. */
+const NOUN_SHARE = { phrase: 0.6, word: 0.4 } as const;
+/** A phrase says more than a word does, and is used by fewer writers. */
+const PHRASE_WEIGHT = 3;
 const STRONG_COMPANY = 2;
 /** With fewer writers, two terms keep the same company merely by being in the same letters. */
 const FEWEST_WRITERS_COMPARED = 8;
@@ -60,8 +64,8 @@ function mayBeSubject(term: Term, { names, title, writers }: Corpus): boolean {
 function reachOf(term: Term, { writers }: Corpus): number {
   const { uses, asNoun } = term;
   const isPhrase = term.keys.length > 1;
-  const asSubject = Math.min(1, asNoun / uses / (isPhrase ? 0.6 : 0.4)) ** 2;
-  return uses * Math.log(1 + writers / uses) * asSubject * (isPhrase ? 3 : 1);
+  const asSubject = Math.min(1, asNoun / uses / (isPhrase ? NOUN_SHARE.phrase : NOUN_SHARE.word)) ** 2;
+  return uses * Math.log(1 + writers / uses) * asSubject * (isPhrase ? PHRASE_WEIGHT : 1);
 }
 
 /** Drops each term that is nearly always part of one longer phrase, as "percentage rate" is. */
@@ -87,6 +91,7 @@ function candidatesIn(corpus: Corpus): Candidate[] {
       const company = surroundings.companyOf(term);
       // A writer comes back to a subject, and not to a turn of phrase.
       const dwelling = (term.repeated + 1) / (term.uses + 10);
+      // Company counts only up to a point, because a few like letters can make it very strong.
       const score = reach * Math.sqrt(0.2 + Math.min(strengthOf(company), 3)) * Math.sqrt(dwelling);
       return { term, stems: contentOf(term).map(stemmer), company, score };
     })
