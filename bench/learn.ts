@@ -7,7 +7,9 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { f1Of, type Tally } from '../rules/learn/train.ts';
+import { openWorkspace } from '../src/index.ts';
 import { pipeline } from './commands.ts';
+import { NO_SOURCES } from './workspace.ts';
 
 const DOCKET = 'BLM-2026-0001';
 const TIMED_EXCERPTS = 5000;
@@ -70,31 +72,40 @@ function teach(
   return pipeline(root, 'topics', '--learn').seconds;
 }
 
-function score(root: string, rows: readonly Row[], unrelated: readonly Comment[]): void {
-  const seconds = teach(
-    root,
-    rows,
-    rows.filter((_, at) => at % 2 === 0),
-    unrelated,
-  );
-  pipeline(root, 'build', '--offline');
-  pipeline(root, 'export', 'csv', '--by', 'excerpt', '-o', 'excerpts.csv');
-  const suggested = new Map<string, Set<string>>();
-  for (const { id, topic, by } of rowsIn(join(root, 'excerpts.csv')))
-    if (by === 'learned') suggested.set(id!, (suggested.get(id!) ?? new Set<string>()).add(topic!));
+function topicsById(rows: readonly { id?: string; topic?: string }[]): Map<string, Set<string>> {
+  const topics = new Map<string, Set<string>>();
+  for (const { id, topic } of rows) topics.set(id!, (topics.get(id!) ?? new Set<string>()).add(topic!));
+  return topics;
+}
 
+function printF1(
+  label: string,
+  tested: readonly Row[],
+  given: ReadonlyMap<string, ReadonlySet<string>>,
+): void {
   const tally: Tally = { right: 0, wrong: 0, missed: 0 };
-  for (const { id, topic } of rows.filter((_, at) => at % 2 === 1)) {
-    const topics = suggested.get(id) ?? new Set();
+  for (const { id, topic } of tested) {
+    const topics = given.get(id) ?? new Set();
     tally[topics.has(topic) ? 'right' : 'missed'] += 1;
     tally.wrong += topics.size - Number(topics.has(topic));
   }
+  console.log(`  micro F1 ${f1Of(tally).toFixed(3)}, ${label}`, tally);
+}
+
+async function score(root: string, rows: readonly Row[], unrelated: readonly Comment[]): Promise<void> {
+  const [taught, tested] = [rows.filter((_, at) => at % 2 === 0), rows.filter((_, at) => at % 2 === 1)];
+  const seconds = teach(root, rows, taught, unrelated);
+  pipeline(root, 'build', '--offline');
+  pipeline(root, 'export', 'csv', '--by', 'excerpt', '--out', 'excerpts.csv');
+  const suggested = topicsById(rowsIn(join(root, 'excerpts.csv')).filter(({ by }) => by === 'learned'));
+  printF1('from the exported suggestions alone', tested, suggested);
+  // A copy of a taught row holds that row's excerpt, which hides the suggestion and has no row of its own in the export.
+  const workspace = await openWorkspace(root, { environment: NO_SOURCES });
+  const { excerpts } = await workspace.excerpts({ targets: [DOCKET], members: true });
+  printF1('with the excerpts that copies of a form letter hold', tested, topicsById(excerpts));
+
   const kilobytes = Math.round(statSync(join(root, 'data/learned.json')).size / 1000);
-  console.log(
-    `  micro F1 ${f1Of(tally).toFixed(3)}`,
-    tally,
-    `learned in ${seconds.toFixed(1)} s, ${kilobytes} kB`,
-  );
+  console.log(`  learned in ${seconds.toFixed(1)} s, ${kilobytes} kB`);
   for (const docket of new Set(unrelated.map(({ id }) => docketOf(id)))) {
     const held = unrelated.filter(({ id }) => docketOf(id) === docket);
     console.log(
@@ -103,28 +114,28 @@ function score(root: string, rows: readonly Row[], unrelated: readonly Comment[]
   }
 }
 
-function inWorkspace(work: (root: string) => void): void {
+async function inWorkspace(work: (root: string) => Promise<void> | void): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'pipeline-learn-'));
   try {
-    work(root);
+    await work(root);
   } finally {
     rmSync(root, { recursive: true, force: true });
   }
 }
 
-export function benchLearn(folder: string): void {
+export async function benchLearn(folder: string): Promise<void> {
   const files = filesIn(join(folder, 'coded'), /\.csv$/);
   if (files.length === 0)
     return console.log(`learn found no CSV in ${join(folder, 'coded')}, so it was left out.`);
   for (const path of files) {
     console.log(path);
-    inWorkspace((root) => score(root, codedRowsIn(path), typedCommentsIn(join(folder, 'mirror'))));
+    await inWorkspace((root) => score(root, codedRowsIn(path), typedCommentsIn(join(folder, 'mirror'))));
   }
   const all = files
     .flatMap(codedRowsIn)
     .slice(0, TIMED_EXCERPTS)
     .map((row, at) => ({ ...row, id: idOf(at) }));
-  inWorkspace((root) =>
+  await inWorkspace((root) =>
     console.log(`Learning from ${all.length} excerpts: ${teach(root, all, all, []).toFixed(1)} s`),
   );
 }

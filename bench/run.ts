@@ -29,7 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
       console.log('layout needs real DOCX files, so it was left out. Give it a folder of them with --files.');
   },
   async learn() {
-    if (values.files) (await import('./learn.ts')).benchLearn(values.files);
+    if (values.files) await (await import('./learn.ts')).benchLearn(values.files);
     else
       console.log('learn needs coded comments, so it was left out. Give it a folder of them with --files.');
   },

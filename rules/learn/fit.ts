@@ -9,8 +9,8 @@ export interface Line {
 }
 
 // These were chosen by cross-validation, on the half of two coded reviews that the benchmark teaches.
-const COST = 0.5;
-const CENTROID_WEIGHT = 1.5;
+const COST = 0.25;
+const CENTROID_WEIGHT = 3;
 const PASSES = 8;
 // An example this far beyond the margin seldom comes back, so later passes skip it.
 const SETTLED_MARGIN = 1.15;

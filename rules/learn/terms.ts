@@ -18,6 +18,9 @@ const STOP_WORDS = new Set(
   with would you your`.split(/\s+/),
 );
 
+// These stop words tell a personal statement from a question or an analysis. Each is a term, but is in no pair.
+const VOICE_WORDS = new Set('i me my we our you your will would what how why'.split(' '));
+
 const NO_TERM = -1;
 // V8 keeps a number of this size in a Map without allocating.
 const STEM_BITS = 0x3fff_fffe;
@@ -46,7 +49,10 @@ export function termsOf(words: readonly string[]): Terms {
   let [length, stems, previous] = [0, 0, NO_TERM];
   for (const word of words) {
     const stem = stemOf(word);
-    if (stem === NO_TERM) continue;
+    if (stem === NO_TERM) {
+      if (VOICE_WORDS.has(word)) all[length++] = scramble(hashOfText(word)) & STEM_BITS;
+      continue;
+    }
     all[length++] = stem;
     if (stems++ < LEADING_STEMS) all[length++] = stem;
     if (previous !== NO_TERM) all[length++] = (scramble(Math.imul(previous, 31) ^ stem) & STEM_BITS) | 1;

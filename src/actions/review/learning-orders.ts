@@ -55,7 +55,14 @@ export async function teachingFirst(context: Context, texts: readonly Candidate[
   const blind = mixed.filter((text) => drawn.has(keyOf(text)));
   const open = mixed.filter((text) => !drawn.has(keyOf(text)));
   if (!learned) return [...open, ...blind];
-  const doubts = await judge(context, learned, open.filter(({ isUnread }) => isUnread).slice(0, MOST_JUDGED));
+  const unread = open.filter(({ isUnread }) => isUnread);
+  // The learner is unsure of much in an unrelated docket, which says nothing of what it could teach.
+  const onSubject = unread.filter(({ docket }) => learned.dockets.includes(docket));
+  const doubts = await judge(
+    context,
+    learned,
+    (onSubject.length > 0 ? onSubject : unread).slice(0, MOST_JUDGED),
+  );
   // A text that was read and never judged comes first, so that the next after it is the most doubtful.
   const ranked = open
     .map((text) => ({ text, doubt: doubts.get(keyOf(text)) ?? (text.isUnread ? -1 : 2) }))

@@ -178,7 +178,7 @@ test('accuracy leaves out what was taught and its copies, and keeps read comment
   assert.equal([query.by, query.compared, query.topics.map(({ topic }) => topic)], ['query', 13, ['birds']]);
   assert.match(
     accuracyLines(accuracy).join('\n'),
-    /learned, on 3 comments +1 +2 +1 +33% \(6–79\) +50% \(\d+–\d+\)/,
+    /learned, on 3 comments +\(all\) +1 +2 +1 +33% \(6–79\) +50% \(\d+–\d+\)/,
   );
 });
 
@@ -193,6 +193,11 @@ test('a blind sample shows no suggestion until it is read, and is never learned 
   assert.equal(
     await shown(),
     range(13, 20).filter((number) => !drawn.includes(number)),
+  );
+  await rig.json('export', 'csv', '--by', 'excerpt', '--out', rig.path('sheet.csv'));
+  assert.equal(
+    range(13, 20).filter((number) => !rig.read('sheet.csv').includes(commentId(number))),
+    drawn,
   );
   assert.is((await workspace.drawSample(3, { as })).added, 0);
   assert.equal(await workspace.nextUnread({ order: 'sample' }), {
@@ -214,6 +219,23 @@ test('a blind sample shows no suggestion until it is read, and is never learned 
 
   assert.is((await workspace.drawSample(0, { as })).released, 3);
   assert.ok((await workspace.learn()).changed);
+});
+
+test('a form letter is one example, though it was coded on one copy and read on another', async () => {
+  const paragraphs = [201, 202, 203].map((number) => paragraphOn('noise', number));
+  const { workspace, code } = await setUp(({ write }) => {
+    for (const number of range(21, 25))
+      write(inComment(number, 'comment.json'), JSON.stringify({ text: paragraphs.join('\n\n') }));
+  });
+  await code(TAUGHT);
+  const quote = paragraphs[0]!.split(' ').slice(0, 8).join(' ');
+  for (const number of [24, 25]) await workspace.code(commentId(number), 'noise', { as, quote });
+  await workspace.markRead([commentId(21)], { as });
+  const { topics, counterexamples } = await workspace.learn();
+  assert.equal(
+    [topics[2], counterexamples],
+    [{ topic: 'noise', examples: 1, counterexamples: 13, learned: false }, 2],
+  );
 });
 
 test('the teaching order starts with the comment that the learner is least sure of', async () => {

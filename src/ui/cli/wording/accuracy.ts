@@ -20,16 +20,16 @@ const cellsOf = ({ right, wrong, missed, precision, recall }: Figures): (string 
 function linesOf({ basis, title, caveat, kinds }: Measurement): string[] {
   const unit = basis === 'cross-validation' ? 'passage' : 'comment';
   const rows = kinds.flatMap((kind) => [
-    [`${kind.by}, on ${counted(kind.compared, unit)}`, ...cellsOf(kind)],
+    [`${kind.by}, on ${counted(kind.compared, unit)}`, '(all)', ...cellsOf(kind)],
     ...kind.topics
       .filter(({ precision, recall }) => precision ?? recall)
-      .map((topic) => [`  ${topic.topic}`, ...cellsOf(topic)]),
+      .map((topic) => ['', topic.topic, ...cellsOf(topic)]),
   ]);
   return [
     title,
     caveat,
     '',
-    ...table(['suggested by', 'right', 'wrong', 'missed', 'precision', 'recall'], rows),
+    ...table(['suggested by', 'topic', 'right', 'wrong', 'missed', 'precision', 'recall'], rows),
     '',
   ];
 }
