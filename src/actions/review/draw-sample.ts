@@ -6,16 +6,19 @@ import { sampleIn } from '../../query/learning/sample.ts';
 import { withWorkedOn } from '../../query/learning/worked-on.ts';
 import { progressIn } from '../../query/review/progress.ts';
 import { leadOf, type WorkComment } from '../../query/review/work.ts';
-import { addToSample, removeFromSample, type Sampled } from '../../stores/bib/blind-sample.ts';
 import { editBib } from '../../stores/bib/edit-bib.ts';
+import { addToSample, removeFromSample, type Sampled } from '../../stores/bib/review/blind-sample.ts';
 import type { Context } from '../../workspace/context.ts';
+import type { WriterOptions } from '../../workspace/exclusively.ts';
 import { readLearned } from '../../workspace/formats/learned-file.ts';
 import { personOf } from '../../workspace/person.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
-import type { TagOptions } from '../tag.ts';
 import type { ReviewOptions } from './review.ts';
 
-export interface SampleOptions extends ReviewOptions, Omit<TagOptions, 'remove' | 'dryRun'> {}
+export interface SampleOptions extends ReviewOptions, WriterOptions {
+  /** The person who draws the sample, for the log. */
+  readonly as?: string;
+}
 
 export interface SampleResult {
   readonly added: number;

@@ -1,6 +1,6 @@
 // Says whose suggestions must not be shown: the unread comments of the blind sample, and their copies.
 
-import { readUnreadSample } from '../../stores/bib/blind-sample.ts';
+import { readUnreadSample } from '../../stores/bib/review/blind-sample.ts';
 import type { TextStores } from './stores.ts';
 
 export type BlindTest = (docket: string, comment: string) => boolean;

@@ -1,6 +1,6 @@
 // The blind sample as it now stands. Its suggestions are hidden until it is read, and it is never learned from.
 
-import { readSample } from '../../stores/bib/blind-sample.ts';
+import { readSample } from '../../stores/bib/review/blind-sample.ts';
 import type { IndexPlace } from '../../stores/index/open.ts';
 import { progressIn } from '../review/progress.ts';
 import type { WorkComment } from '../review/work.ts';

@@ -1,9 +1,9 @@
 // Reads and writes the blind sample: the comments that were drawn at random, to measure suggestions on.
 
-import type { Layout } from '../../workspace/paths/layout.ts';
-import type { BibEdit } from './edit-bib.ts';
-import { logWork } from './excerpts/work-log.ts';
-import { readBib } from './read-bib.ts';
+import type { Layout } from '../../../workspace/paths/layout.ts';
+import type { BibEdit } from '../edit-bib.ts';
+import { logWork } from '../excerpts/work-log.ts';
+import { readBib } from '../read-bib.ts';
 
 export interface Sampled {
   readonly docket: string;
