@@ -9,7 +9,7 @@ import { packageFile } from '../src/package-files.ts';
 import { generateWorkspace, NO_SOURCES, type WorkspaceShape } from './workspace.ts';
 
 // A build does not trust the stat of a file that changed in the last three seconds.
-const SETTLING_MS = 3100;
+export const SETTLING_MS = 3100;
 
 // The process's own peak, with its threads but not its children.
 const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
@@ -26,9 +26,18 @@ export interface Measured extends Ran {
 
 type MeasuredBuild = Measured & Pick<BuildResult, 'rules'>;
 
-export function run(folder: string, program: string, args: readonly string[]): Ran {
+export type Environment = Readonly<Record<string, string>>;
+
+/** A folder to run in, and the variables that turn its sources on. A plain path has every source off. */
+export interface Place {
+  readonly folder: string;
+  readonly environment: Environment;
+}
+
+export function run(place: string | Place, program: string, args: readonly string[]): Ran {
+  const { folder, environment } = typeof place === 'string' ? { folder: place, environment: {} } : place;
   const started = performance.now();
-  const env = { PATH: process.env.PATH, ...NO_SOURCES };
+  const env = { PATH: process.env.PATH, ...NO_SOURCES, ...environment };
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     cwd: folder,
     env,
@@ -39,21 +48,41 @@ export function run(folder: string, program: string, args: readonly string[]): R
   return { seconds: (performance.now() - started) / 1000, stdout, stderr };
 }
 
-export function pipeline(folder: string, ...args: string[]): Measured {
+export function pipeline(place: string | Place, ...args: string[]): Measured {
   const script = packageFile('bin/pipeline.js');
-  const ran = run(folder, process.execPath, ['--import', REPORT_PEAK, script, '--json', ...args]);
+  const ran = run(place, process.execPath, ['--import', REPORT_PEAK, script, '--json', ...args]);
   return { ...ran, peakMegabytes: Number(ran.stderr.trimEnd().split('\n').at(-1)) / 1024 };
 }
 
 /** Throws unless the build did the work expected of it, so that no figure comes from a build that did less. */
-export function checkedBuild(folder: string, expectedCombines: number, ...flags: string[]): MeasuredBuild {
-  const measured = pipeline(folder, 'build', ...flags);
+export function checkedBuild(
+  place: string | Place,
+  expectedCombines: number,
+  ...flags: string[]
+): MeasuredBuild {
+  const measured = pipeline(place, 'build', ...flags);
   const { complete, rules } = JSON.parse(measured.stdout) as BuildResult;
   const steps = Object.values(rules).reduce((sum, { ran, cached }) => sum + ran + cached, 0);
   if (!complete || rules.combine!.ran !== expectedCombines || (expectedCombines === 0 && steps > 0)) {
     throw new Error(`Expected ${expectedCombines} comments to be built, but got ${measured.stdout}`);
   }
   return { ...measured, rules };
+}
+
+/** Returns the seconds that it took. */
+export type Timed = () => number;
+
+/** The contenders take turns, also at going first, so that a change in the machine's load falls on all of them. */
+export function medians(contenders: readonly Timed[], rounds: number): number[] {
+  for (const warmUp of contenders) warmUp();
+  const times = contenders.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const turn of contenders.keys()) {
+      const index = (round + turn) % contenders.length;
+      times[index]!.push(contenders[index]!());
+    }
+  }
+  return times.map((seconds) => seconds.toSorted((a, b) => a - b)[rounds >> 1]!);
 }
 
 /** Generates a workspace inside `root`, and measures its first build. */

@@ -1,25 +1,25 @@
-// Times builds that have nothing, or almost nothing, to do, beside ninja on the same files. Start-up is included.
+// Times a first build from a mirror, and then builds that have nothing, or almost nothing, to do, beside ninja on the
+// same files. Start-up is included.
 
-import { writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { table } from '../src/ui/cli/output/table.ts';
-import { builtWorkspace, checkedBuild, pipeline, run } from './commands.ts';
-import { ATTACHMENT, commentsOf, docketId, inScratchFolder, type WorkspaceShape } from './workspace.ts';
+import { checkedBuild, medians, pipeline, type Place, run, SETTLING_MS, type Timed } from './commands.ts';
+import { docketsOf, mirroredComments, PDF } from './mirror.ts';
+import { fromMirror, type PulledWorkspace, pulledWorkspace, timeCopy } from './pulled.ts';
+import { type Services, startServices } from './services.ts';
+import { type BenchOptions, docketId, inScratchFolder, type WorkspaceShape } from './workspace.ts';
 
-const ROUNDS = 21;
+const ROUNDS = 7;
 const DOCKETS = 10;
-const SMALL_COMMENTS = 1000;
-
-/** Gives the seconds that it took. */
-type Timed = () => number;
+const DELAY_MS = 50;
 
 /** One edge for each comment, from the same source files to the same outputs. */
 function prepareNinja(folder: string, shape: WorkspaceShape): Timed {
-  const edges = Array.from(commentsOf(shape), ({ docket, id, hasAttachment }) => {
+  const edges = Array.from(mirroredComments(shape), ({ docket, id, hasPdf }) => {
     const path = `data/comments/${docket}/${id}`;
-    const [sibling, attachment] = hasAttachment
-      ? [` ${path}/${ATTACHMENT}.md`, ` ${path}/${ATTACHMENT}`]
-      : ['', ''];
+    const [sibling, attachment] = hasPdf ? [` ${path}/${PDF}.md`, ` ${path}/${PDF}`] : ['', ''];
     return `build ${path}/combined.md${sibling}: combine ${path}/comment.json${attachment}\n`;
   });
   // The command changes nothing, so pipeline's outputs stay. The first run only fills ninja's log.
@@ -32,75 +32,97 @@ function prepareNinja(folder: string, shape: WorkspaceShape): Timed {
   };
 }
 
-/** The contenders take turns, also at going first, so that a change in the machine's load falls on all of them. */
-function medians(contenders: readonly Timed[]): number[] {
-  for (const warmUp of contenders) warmUp();
-  const times = contenders.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const turn of contenders.keys()) {
-      const index = (round + turn) % contenders.length;
-      times[index]!.push(contenders[index]!());
-    }
-  }
-  return times.map((seconds) => seconds.toSorted((a, b) => a - b)[ROUNDS >> 1]!);
-}
+const rowOf = (what: string, seconds: number, peer: string, peerSeconds: number): string[] => [
+  what,
+  `${seconds.toFixed(3)} s`,
+  peer,
+  `${peerSeconds.toFixed(3)} s`,
+  `${(seconds / peerSeconds).toFixed(2)}×`,
+];
 
-function sealDockets(folder: string, from: number, to: number): void {
-  for (let index = from; index < to; index++) pipeline(folder, 'seal', docketId(index));
-}
-
-async function timeIdleBuilds(root: string, comments: number): Promise<void> {
-  const rows: string[][] = [];
-  const note = (what: string, seconds: number, peer: string, peerSeconds: number): void => {
-    rows.push([
-      what,
-      `${seconds.toFixed(3)} s`,
-      peer,
-      `${peerSeconds.toFixed(3)} s`,
-      `${(seconds / peerSeconds).toFixed(2)}×`,
-    ]);
-  };
-  run(root, 'ninja', ['--version']);
-  const shape = { comments, dockets: DOCKETS };
-  const { folder, seconds, rules } = await builtWorkspace(root, shape);
-  const ninja = prepareNinja(folder, shape);
-  const noOp = (): number => checkedBuild(folder, 0).seconds;
-  const [ninjaOpen, open, status] = medians([ninja, noOp, () => pipeline(folder, 'status').seconds]);
-  note('no-op, all open', open!, 'ninja', ninjaOpen!);
-  note('status', status!, 'no-op', open!);
-
-  const dropped = join(folder, 'data/comments', docketId(0), `${docketId(0)}-0002`, 'dropped.txt');
+function timeSmallChanges(place: Place, rounds: number): string[][] {
+  const dropped = join(place.folder, 'data/comments', docketId(0), `${docketId(0)}-0002`, 'dropped.txt');
   let drops = 0;
-  const dropAndBuild = (...flags: string[]): number => {
-    writeFileSync(dropped, `Letter number ${drops++}`);
-    return checkedBuild(folder, 1, ...flags).seconds;
+  const dropAndBuild = (): number => {
+    writeFileSync(dropped, `Letter number ${drops++} of ${Date.now()}`);
+    return checkedBuild(place, 1).seconds;
   };
-  const allButGroups = Object.keys(rules).filter((name) => name !== 'groups');
-  const dropAndBuildWithoutGroups = (): number => {
-    const timed = dropAndBuild('--only', ['pull', ...allButGroups].join());
-    // Or else the next contender would inherit the grouping.
-    pipeline(folder, 'build');
-    return timed;
-  };
-  const [idle, ungrouped, grouped] = medians([noOp, dropAndBuildWithoutGroups, dropAndBuild]);
-  note('one new attachment, without groups', ungrouped!, 'no-op', idle!);
-  note('one new attachment, with groups', grouped!, 'no-op', idle!);
-
-  sealDockets(folder, 0, DOCKETS - 1);
-  const [ninjaSealed, mostlySealed] = medians([ninja, noOp]);
-  note('no-op, 90% sealed', mostlySealed!, 'ninja', ninjaSealed!);
-
-  sealDockets(folder, DOCKETS - 1, DOCKETS);
-  const small = await builtWorkspace(root, { comments: SMALL_COMMENTS, dockets: DOCKETS });
-  sealDockets(small.folder, 0, DOCKETS);
-  const [allSealed, smallSealed] = medians([noOp, () => checkedBuild(small.folder, 0).seconds]);
-  note('no-op, all sealed', allSealed!, `the same at ${SMALL_COMMENTS} comments`, smallSealed!);
-
-  console.log(
-    `\n${comments} comments in ${DOCKETS} dockets. The first build took ${seconds.toFixed(1)} s. Medians of ${ROUNDS} runs:`,
-  );
-  console.log(table(['Case', 'Time', 'Beside', 'Its time', 'Ratio'], rows).join('\n'));
+  try {
+    const [idle, status, changed] = medians(
+      [() => checkedBuild(place, 0).seconds, () => pipeline(place, 'status').seconds, dropAndBuild],
+      rounds,
+    );
+    return [rowOf('status', status!, 'idle', idle!), rowOf('one new attachment', changed!, 'idle', idle!)];
+  } finally {
+    rmSync(dropped, { force: true });
+    pipeline(place, 'build');
+  }
 }
 
-export const benchNoOp = (comments: number): Promise<void> =>
-  inScratchFolder((root) => timeIdleBuilds(root, comments));
+async function timeIdleBuilds(
+  { folder, mirror }: PulledWorkspace,
+  shape: WorkspaceShape,
+  services: Services,
+  rounds: number,
+): Promise<string[][]> {
+  const { bucket, api, downloads } = services.environments;
+  const local = fromMirror(folder, mirror);
+  const dockets = docketsOf(shape);
+  const unseal = (): void => {
+    for (const docket of dockets) {
+      if (existsSync(join(folder, 'data/comments', docket, 'seal.json'))) pipeline(folder, 'unseal', docket);
+    }
+  };
+  unseal();
+  const ninja = prepareNinja(folder, shape);
+
+  const timeIdle = async (
+    what: string,
+    sources: Place['environment'],
+    mustAsk?: 'bucket' | 'api',
+  ): Promise<string[]> => {
+    const place = { folder, environment: { ...downloads, ...sources } };
+    // The first build from another source checks every comment against it.
+    await services.reset(0);
+    pipeline(place, 'build');
+    await setTimeout(SETTLING_MS);
+    await services.reset(DELAY_MS);
+    const [peer, idle] = medians([ninja, () => checkedBuild(place, 0).seconds], rounds);
+    const asked = await services.reset(0);
+    if (asked.downloads > 0 || (mustAsk ? asked[mustAsk] === 0 : asked.bucket + asked.api > 0))
+      throw new Error(`"${what}" made the wrong requests: ${JSON.stringify(asked)}`);
+    return rowOf(what, idle!, 'ninja', peer!);
+  };
+  const rows = [
+    await timeIdle('idle, mirror off', {}),
+    await timeIdle('idle, from a mirror folder', local.environment),
+    ...timeSmallChanges(local, rounds),
+    await timeIdle(`idle, from a bucket ${DELAY_MS} ms away`, bucket, 'bucket'),
+    await timeIdle('the same with an API key', { ...bucket, ...api }, 'api'),
+  ];
+  try {
+    for (const docket of dockets.slice(1)) pipeline(folder, 'seal', docket);
+    return [...rows, await timeIdle('idle, 90% sealed, from a mirror folder', local.environment)];
+  } finally {
+    unseal();
+  }
+}
+
+export const benchNoOp = (comments: number, { keep, rounds = ROUNDS }: BenchOptions): Promise<void> =>
+  inScratchFolder(async (root) => {
+    run(root, 'ninja', ['--version']);
+    const shape = { comments, dockets: DOCKETS };
+    const workspace = pulledWorkspace(root, shape);
+    const { folder, mirror, firstBuild } = workspace;
+    const rows = firstBuild
+      ? [rowOf('first build, from a mirror folder', firstBuild.seconds, 'cp -r, sync', timeCopy(folder))]
+      : [];
+    const services = await startServices(mirror, shape);
+    rows.push(...(await timeIdleBuilds(workspace, shape, services, rounds).finally(() => services.stop())));
+
+    console.log(
+      `\n${comments} comments in ${DOCKETS} dockets. All but the first build are medians of ${rounds}:`,
+    );
+    console.log(table(['Case', 'Time', 'Beside', 'Its time', 'Ratio'], rows).join('\n'));
+    if (!firstBuild) console.log(`To time the first build too, delete ${folder}.`);
+  }, keep);

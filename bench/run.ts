@@ -1,18 +1,30 @@
-// `npm run bench -- [name...] [--comments N] [--files <folder>]`. Each benchmark prints ratios to a peer in the same run.
+// `npm run bench -- [name...] [options]`. Each benchmark prints ratios to a peer in the same run.
 
 import { parseArgs } from 'node:util';
+import type { BenchOptions } from './workspace.ts';
+
+const QUICK = { comments: 2000, rounds: 3 };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     comments: { type: 'string' },
+    rounds: { type: 'string' },
+    quick: { type: 'boolean' },
+    keep: { type: 'string' },
     files: { type: 'string', default: process.env.PIPELINE_TEST_DATA },
   },
 });
-const comments = values.comments === undefined ? undefined : Number(values.comments);
+function numberOption(name: keyof typeof QUICK): number | undefined {
+  if (values[name] !== undefined) return Number(values[name]);
+  return values.quick ? QUICK[name] : undefined;
+}
+
+const comments = numberOption('comments');
+const options: BenchOptions = { keep: values.keep, rounds: numberOption('rounds') };
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
-  'no-op': async () => (await import('./no-op.ts')).benchNoOp(comments ?? 100_000),
+  'no-op': async () => (await import('./no-op.ts')).benchNoOp(comments ?? 100_000, options),
   growth: async () => (await import('./scale.ts')).benchGrowth(comments ?? 100_000),
   memory: async () => (await import('./scale.ts')).benchMemory(comments ?? 100_000),
   export: async () => (await import('./export.ts')).benchExport(comments ?? 100_000),
@@ -47,9 +59,16 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
 };
 
 const names = Object.keys(BENCHMARKS);
-if (positionals.some((name) => !names.includes(name)) || (comments !== undefined && !(comments >= 10))) {
+const isCount = (value: number | undefined, least: number): boolean =>
+  value === undefined || (Number.isInteger(value) && value >= least);
+if (
+  positionals.some((name) => !names.includes(name)) ||
+  !isCount(comments, 10) ||
+  !isCount(options.rounds, 1)
+) {
   console.error(
-    `Usage: npm run bench -- [${names.join(' | ')}]... [--comments <10 or more>] [--files <folder>]`,
+    `Usage: npm run bench -- [${names.join(' | ')}]... [--comments <10 or more>] [--rounds <1 or more>] ` +
+      '[--quick] [--keep <folder>] [--files <folder>]',
   );
   process.exit(2);
 }

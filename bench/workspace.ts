@@ -2,13 +2,18 @@
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { blankRecord } from '../rules/record.ts';
 import { formatCommentFile } from '../src/workspace/formats/comment-file.ts';
 import { COMMENT_FILE, Layout } from '../src/workspace/paths/layout.ts';
 
 /** No benchmark may reach a default URL. */
-export const NO_SOURCES = { PIPELINE_MIRROR: 'off', PIPELINE_FEDERAL_REGISTER_URL: 'off' };
+export const NO_SOURCES = {
+  PIPELINE_MIRROR: 'off',
+  PIPELINE_API_URL: 'off',
+  PIPELINE_DOWNLOADS_URL: 'off',
+  PIPELINE_FEDERAL_REGISTER_URL: 'off',
+};
 
 export const ATTACHMENT = 'attachment_1.txt';
 
@@ -66,7 +71,19 @@ export function generateWorkspace(folder: string, shape: WorkspaceShape): void {
   }
 }
 
-export async function inScratchFolder(work: (folder: string) => Promise<void>): Promise<void> {
+export interface BenchOptions {
+  /** A folder in which to leave workspaces, and to find those of an earlier run. */
+  readonly keep?: string;
+  /** How many times to run each case. */
+  readonly rounds?: number;
+}
+
+/** With `keep`, the work is done in that folder, and nothing is deleted. */
+export async function inScratchFolder(work: (folder: string) => Promise<void>, keep?: string): Promise<void> {
+  if (keep) {
+    mkdirSync(keep, { recursive: true });
+    return work(resolve(keep));
+  }
   const folder = mkdtempSync(join(tmpdir(), 'pipeline-bench-'));
   try {
     await work(folder);

@@ -45,7 +45,7 @@ export class FakeBucket extends FakeServer {
     if (query.get('list-type') !== '2' || (token !== null && !token.startsWith('+/='))) {
       return s3Error(400, 'InvalidArgument');
     }
-    const after = Buffer.from(token?.slice(3) ?? '', 'base64').toString();
+    const after = token ? Buffer.from(token.slice(3), 'base64').toString() : (query.get('start-after') ?? '');
     const parent = prefix.replace(/[^/]*$/, '');
     const names = existsSync(join(this.#folder, parent)) ? readdirSync(join(this.#folder, parent)) : [];
     const keys = names

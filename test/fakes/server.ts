@@ -31,9 +31,12 @@ export abstract class FakeServer {
   readonly asked: Asked[] = [];
   url = '';
   delayMs = 0;
+  /** For a fake whose contents no longer change: the answer to each query is worked out only once. */
+  replaysLists = false;
   /** Sees each request first, and may answer in the fake's place. */
   intercept: ((asked: Asked) => Answer | undefined | void) | undefined;
 
+  readonly #replayed = new Map<string, Answer>();
   readonly #server = createServer((request, response) => {
     void this.#respond({ url: new URL(this.url + request.url), headers: request.headers }, response);
   }).on('connection', (socket) => socket.unref());
@@ -58,11 +61,27 @@ export abstract class FakeServer {
     return this.asked.splice(0).map(({ url }) => decodeURIComponent(url.pathname));
   }
 
+  #answerOrReplay(asked: Asked): Answer {
+    const { href, search } = asked.url;
+    if (!this.replaysLists || !search) return this.answer(asked);
+    if (!this.#replayed.has(href)) {
+      const answer = this.answer(asked);
+      this.#replayed.set(href, { ...answer, body: Buffer.from(answer.body ?? '') });
+    }
+    return this.#replayed.get(href)!;
+  }
+
   async #respond(asked: Asked, response: ServerResponse): Promise<void> {
     this.asked.push(asked);
     if (this.delayMs > 0) await sleep(this.delayMs);
-    const { status = 200, headers, body = '', mishap } = this.intercept?.(asked) ?? this.answer(asked);
-    const bytes = Buffer.from(body);
+    const {
+      status = 200,
+      headers,
+      body = '',
+      mishap,
+    } = this.intercept?.(asked) ?? this.#answerOrReplay(asked);
+    const bytes =
+      typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length);
     if (mishap === 'unframed')
       return void response.socket?.end(Buffer.concat([Buffer.from('HTTP/1.0 200 OK\r\n\r\n'), bytes]));
     response.writeHead(status, { ...headers, 'content-length': bytes.length });
