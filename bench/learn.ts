@@ -7,9 +7,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { f1Of, type Tally } from '../rules/learn/train.ts';
-import { openWorkspace } from '../src/index.ts';
 import { pipeline } from './commands.ts';
-import { NO_SOURCES } from './workspace.ts';
 
 const DOCKET = 'BLM-2026-0001';
 const TIMED_EXCERPTS = 5000;
@@ -92,17 +90,16 @@ function printF1(
   console.log(`  micro F1 ${f1Of(tally).toFixed(3)}, ${label}`, tally);
 }
 
-async function score(root: string, rows: readonly Row[], unrelated: readonly Comment[]): Promise<void> {
+function score(root: string, rows: readonly Row[], unrelated: readonly Comment[]): void {
   const [taught, tested] = [rows.filter((_, at) => at % 2 === 0), rows.filter((_, at) => at % 2 === 1)];
   const seconds = teach(root, rows, taught, unrelated);
   pipeline(root, 'build', '--offline');
   pipeline(root, 'export', 'csv', '--by', 'excerpt', '--out', 'excerpts.csv');
-  const suggested = topicsById(rowsIn(join(root, 'excerpts.csv')).filter(({ by }) => by === 'learned'));
+  const exported = rowsIn(join(root, 'excerpts.csv'));
+  const suggested = topicsById(exported.filter(({ by }) => by === 'learned'));
   printF1('from the exported suggestions alone', tested, suggested);
-  // A copy of a taught row holds that row's excerpt, which hides the suggestion and has no row of its own in the export.
-  const workspace = await openWorkspace(root, { environment: NO_SOURCES });
-  const { excerpts } = await workspace.excerpts({ targets: [DOCKET], members: true });
-  printF1('with the excerpts that copies of a form letter hold', tested, topicsById(excerpts));
+  // A copy of a taught row holds that row's excerpt, which hides the suggestion.
+  printF1('from all exported rows', tested, topicsById(exported));
 
   const kilobytes = Math.round(statSync(join(root, 'data/learned.json')).size / 1000);
   console.log(`  learned in ${seconds.toFixed(1)} s, ${kilobytes} kB`);

@@ -29,6 +29,7 @@ const HEADINGS = {
   decision: /^decision$/,
   by: /^by$/,
   suggested: /^suggested$/,
+  codedOn: /^codedon$/,
   checksum: /^rowchecksum$/,
 };
 

@@ -120,6 +120,11 @@ export async function stepsOfExcerptRow(
   const by = named?.by ?? cells.by ?? coder.by;
   const isOwn = !isSuggestion && by === coder.by;
   const isRefused = decision === 'reject' || decision === 'remove';
+  if (isRefused && isOwn && cells.codedOn)
+    throw badRow(
+      `The excerpt was coded on ${cells.codedOn}, and would be removed from every copy of the form letter.`,
+      'To do that, clear the row\'s "codedOn".',
+    );
   if (isRefused && isOwn) return [removeStep(stamp)];
   if (isRefused && !isSuggestion)
     throw badRow(

@@ -1,4 +1,4 @@
-// A row for each excerpt and each open suggestion.
+// A row for each excerpt and each open suggestion, in every comment that it counts for.
 
 import { POSITIONS } from '../../../../rules/topics/position.ts';
 import type { Outline } from '../../../../rules/topics/topic.ts';
@@ -6,7 +6,7 @@ import { lengthOfLog } from '../../../stores/bib/review/read-review.ts';
 import type { Context } from '../../../workspace/context.ts';
 import { excerptTest, markOf } from '../../coded/selection.ts';
 import { CodingReader } from '../../excerpts/coding-reader.ts';
-import { type Coding, inReadingOrder } from '../../excerpts/coding.ts';
+import type { Coding } from '../../excerpts/coding.ts';
 import { progressInIndexed, requireShare } from '../../review/shares.ts';
 import { eachMatch, type MatchOptions } from '../../search/each-match.ts';
 import { requestOf } from '../../search/filters/options.ts';
@@ -30,6 +30,7 @@ export const excerptColumns = (outline: Outline, isShare: boolean): Column[] => 
   { name: 'score', type: 'number', width: 8 },
   { name: 'file', type: 'text', width: 18 },
   { name: 'page', type: 'count', width: 8 },
+  { name: 'codedOn', type: 'text', width: 24 },
   { name: 'comments', type: 'count', width: 12 },
   { name: 'state', type: 'text', width: 10 },
   { name: 'docket', type: 'text', width: 19 },
@@ -44,15 +45,6 @@ export async function namesMatching(context: Context, options: MatchOptions): Pr
   for await (const { docket, id } of eachMatch(context, { ...options, hits: false }))
     names.add(`${docket}/${id}`);
   return names;
-}
-
-/** A form letter's passage is listed once. If the copy that was coded is not wanted, a wanted one stands in for it. */
-function onWanted(reader: CodingReader, coding: Coding, wanted: ReadonlySet<string>): Coding[] {
-  const isWanted = (comment: string): boolean => wanted.has(`${coding.docket}/${comment}`);
-  if (isWanted(coding.comment)) return [coding];
-  const isShared = coding.shared !== null && coding.state === 'placed';
-  const holder = isShared ? reader.held.holdersOf(coding.shared).find(isWanted) : undefined;
-  return holder ? [{ ...coding, comment: holder, codedOn: coding.comment, start: null, end: null }] : [];
 }
 
 /** `--topic` and `--position` choose excerpts, and the other filters choose comments. */
@@ -75,10 +67,8 @@ export async function* excerptRows(
       selection.for && requireShare(await progressInIndexed(context, readers.scope.dockets), selection.for);
     reader = await CodingReader.open(readers);
     const codings = reader
-      .list()
-      .filter(isKept)
-      .flatMap((coding) => onWanted(reader!, coding, wanted))
-      .toSorted(inReadingOrder);
+      .list({ members: true })
+      .filter((coding) => isKept(coding) && wanted.has(`${coding.docket}/${coding.comment}`));
     for await (const excerpt of excerptsOf(readers, reader, codings, selection.cite)) {
       const more = { decision: null, reader: person, row_checksum: excerptStamp(edition, excerpt) };
       yield { ...excerpt, ...more };

@@ -144,21 +144,28 @@ test("a sheet of excerpts edits one's own, decides on suggestions, and replaces 
   await workspace.code(commentId(1), 'fees', { as: 'ann', quote: 'keep the fee waiver', position: 'change' });
   await workspace.code(commentId(4), 'fees', { as: 'ben', quote: ADDED, position: 'oppose', note: '+1' });
   await workspace.code(commentId(5), 'fees', { as: 'ann', quote: 'end the fee waiver', position: 'oppose' });
-  const rows = await exported({ by: 'excerpt' });
+  const all = await exported({ by: 'excerpt' });
+  const rows = all.filter(({ codedOn }) => !codedOn);
+  const copies = all.filter(({ codedOn }) => codedOn);
+  assert.equal(
+    copies.map(({ id, codedOn, quote }) => [id, codedOn, quote]),
+    ids(2, 3, 4).map((id) => [id, commentId(1), 'keep the fee waiver']),
+  );
   assert.equal(
     rows.map(({ by, suggested, comments }) => `${by} ${suggested} ${comments}`),
     ['ann false 4', 'ben false 1', 'ann false 1', 'query true 1', 'query true 1'],
   );
   assert.equal(
     (await exported({ by: 'excerpt', comments: ids(2, 3) })).map(({ id }) => id),
-    ids(2),
+    ids(2, 3),
   );
   assert.equal(
     (await exported({ by: 'excerpt', topic: 'fees', position: 'oppose' })).map(({ id }) => id),
     ids(4, 5),
   );
   const ann = { as: 'ann' };
-  assert.equal(await take(rows, ann), {});
+  assert.equal(await take(all, ann), {});
+  assert.match((await take([{ ...copies[0]!, decision: 'remove' }], ann))['row 2'], 'from every copy');
   assert.is(
     Object.keys(
       await take(
