@@ -20,12 +20,12 @@ export const learnedSuggester: Suggester<LearnedCues, 'learned'> = {
   needs: ['learned'],
   cuesIn: learnedCuesIn,
   async prepare(cues, { learned }) {
-    const [{ parseLearned, RELEARN }, { likeCoded }] = await Promise.all([
+    const [{ parseLearned }, { likeCoded }] = await Promise.all([
       import('../learn/stored.ts'),
       import('./like-coded.ts'),
     ]);
     const parsed = parseLearned(learned);
-    if (parsed.kind !== 'learned') throw new Error(`data/learned.json is damaged. ${RELEARN}`);
-    return likeCoded(cues, parsed.learned);
+    // The build reports a file that cannot be read, and the other suggesters go on without it.
+    return parsed.kind === 'learned' ? likeCoded(cues, parsed.learned) : () => [];
   },
 };

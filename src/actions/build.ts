@@ -130,11 +130,8 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   const first = readAgain && (await derive(readAgain));
   const { cutShort, entered } = await derive(request);
   if (await dropOutdatedRows(run)) await derive({ ...request, force: false });
-  const relearned = !signal.aborted && (await reviewLearned(context, session, sawWithdrawal));
-  if (relearned) {
-    report.notice(relearned);
+  if (!signal.aborted && (await reviewLearned(context, session, report, sawWithdrawal)))
     await derive({ ...request, force: false });
-  }
   if (pulled.wasSkipped && toAudit.size > 0 && !signal.aborted)
     await auditDockets({ ...run, awaited: [] }, toAudit);
   const warning = fallbackWarning(session, request, pdfium);

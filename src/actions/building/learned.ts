@@ -1,6 +1,7 @@
 // Keeps withdrawn comments out of the learned file. A build loads nothing for it while the file and the index are unchanged.
 
 import { statSync } from 'node:fs';
+import type { BuildReport } from '../../build/reports/build-report.ts';
 import type { Session } from '../../build/session/session.ts';
 import { INDEX_STORE } from '../../stores/index/tables/schema.ts';
 import type { Context } from '../../workspace/context.ts';
@@ -21,17 +22,33 @@ export async function refuseNewerLearned(layout: Layout, session: Session): Prom
     (await import('../../workspace/formats/learned-file.ts')).checkLearnedVersion(layout);
 }
 
-/** Returns what to tell the user if the file has changed. The suggestions must then be derived again. */
+/** Returns true if the file has changed. The suggestions must then be derived again. */
 export async function reviewLearned(
   context: Context,
   session: Session,
+  report: BuildReport,
   sawWithdrawal: boolean,
-): Promise<string | undefined> {
+): Promise<boolean> {
+  const { layout } = context;
   const { log, topics } = session;
-  if (!uncheckedState(context.layout, session)) return undefined;
-  const message = await (await import('../learning/unlearn.ts')).unlearnWithdrawn(context, sawWithdrawal);
-  const state = uncheckedState(context.layout, session);
+  if (!uncheckedState(layout, session)) return false;
+  const [{ unlearnWithdrawn }, { isLearnedDamaged }, { RELEARN }] = await Promise.all([
+    import('../learning/unlearn.ts'),
+    import('../../workspace/formats/learned-file.ts'),
+    import('../../../rules/learn/stored.ts'),
+  ]);
+  const message = await unlearnWithdrawn(context, sawWithdrawal);
+  // A damaged file gets no stamp, so every build reports it.
+  if (isLearnedDamaged(layout)) {
+    report.noteFailure({
+      message: `data/learned.json is damaged, so nothing is suggested from it. ${RELEARN}`,
+    });
+    return false;
+  }
+  const state = uncheckedState(layout, session);
   if (state) log.atomically(() => log.saveStamp(CHECKED_STAMP, state));
-  if (message) topics.rereadLearned();
-  return message;
+  if (!message) return false;
+  report.notice(message);
+  topics.rereadLearned();
+  return true;
 }

@@ -28,14 +28,19 @@ export function readLearned(layout: Layout): StoredLearning | undefined {
   return parsed.learned;
 }
 
-/** Throws if the file has a newer format. A damaged file may be replaced. */
-export function checkLearnedVersion(layout: Layout): void {
+/** Throws if the file has a newer format. */
+export function isLearnedDamaged(layout: Layout): boolean {
   try {
     readLearned(layout);
+    return false;
   } catch (error) {
     if (!isBadSourceFile(error)) throw error;
+    return true;
   }
 }
+
+/** Throws if the file has a newer format. A damaged file may be replaced. */
+export const checkLearnedVersion = (layout: Layout): void => void isLearnedDamaged(layout);
 
 /** Returns false if the file already had these bytes. Call this with the writer lock held. */
 export function writeLearned(layout: Layout, learned: StoredLearning): boolean {
