@@ -35,6 +35,8 @@ export interface ExportResult extends Written {
   readonly path: string | null;
   /** Comments that are held but were never built, and so have no row. Counted only when whole dockets are exported. */
   readonly unbuilt: number;
+  /** Says if the blind sample hides suggestions that this export would have had. */
+  readonly notices?: readonly string[];
 }
 
 function replaceFile(temporary: string, path: string): void {
@@ -129,10 +131,15 @@ export async function exportComments(
     ? writeFile(context, { ...rest, format }, to)
     : write(context, { ...rest, format }, to));
   const path = typeof to === 'string' ? to : null;
+  const hasSuggestions = options.suggested || options.by === 'excerpt';
+  const notices = hasSuggestions
+    ? (await import('../query/excerpts/blind.ts')).blindNotices(context.layout, options.docket)
+    : [];
   return {
     format,
     path,
     ...written,
+    ...(notices.length > 0 && { notices }),
     unbuilt: isReportFormat(format) ? 0 : countUnbuilt(context, options, written),
   };
 }

@@ -2,7 +2,7 @@
 
 import { noticePartOf } from '../../rules/notice/topics.ts';
 import type { ListedTopic } from '../../rules/topics/topic.ts';
-import { lineagesOf } from '../query/coded/selection.ts';
+import { lineagesOf, type Mark } from '../query/coded/selection.ts';
 import { type CodedScope, withCodedScope } from '../query/topic-counts/coded-scope.ts';
 import { byName, commentersOf } from '../query/topic-counts/commenters.ts';
 import type { RolledComment } from '../stores/groups/roll.ts';
@@ -38,7 +38,7 @@ const MOST_NAMED = 200;
 type Answers = Map<RolledComment, boolean>;
 
 function answersByTopic(
-  { marks }: CodedScope,
+  marks: Iterable<readonly [RolledComment, readonly Mark[]]>,
   topicsOf: (topic: string) => readonly string[],
 ): Map<string, Answers> {
   const byTopic = new Map<string, Answers>();
@@ -71,16 +71,21 @@ async function answeredParts(scope: CodedScope): Promise<AnsweredPart[]> {
     Array.from(lineages, ([id, lineage]) => [id, lineage.filter((one) => ids.has(one))]),
   );
   // A subtopic of the user's own counts as the part that it is under.
-  const own = answersByTopic(scope, (topic) => partsAround.get(topic)!.slice(0, 1));
-  const within = answersByTopic(scope, (topic) => partsAround.get(topic)!);
-  const named = new Map(Array.from(own, ([id, answers]) => [id, toName(answers)]));
+  const partOf = (topic: string): string[] => partsAround.get(topic)!.slice(0, 1);
+  const own = answersByTopic(scope.marks, partOf);
+  const within = answersByTopic(scope.marks, (topic) => partsAround.get(topic)!);
+  const shown = answersByTopic(
+    Array.from(scope.marks.keys(), (comment) => [comment, scope.shownMarksOf(comment)] as const),
+    partOf,
+  );
+  const named = new Map(Array.from(shown, ([id, answers]) => [id, toName(answers)]));
   const commenters = await commentersOf(scope.searching, [...new Set([...named.values()].flat())]);
 
   return parts.map(({ id, title, description }) => {
-    const answers: Answers = own.get(id) ?? new Map();
+    const answers: Answers = shown.get(id) ?? new Map();
     const all = [...(within.get(id)?.values() ?? [])];
     const suggested = all.filter(Boolean).length;
-    let others = answers.size;
+    let others = own.get(id)?.size ?? 0;
     const answerers = [...new Set(named.get(id)?.map((comment) => commenters.get(comment)!))]
       .sort(byName)
       .map(({ name, comments }) => {

@@ -1,6 +1,7 @@
 // Tells a search which comments are under which topics, for `--topic`, `--position` and their counts.
 
 import { readOutline, topicNamed } from '../../workspace/formats/topics-file.ts';
+import { blindTestOf } from '../excerpts/blind.ts';
 import { withCodings } from '../excerpts/coding-reader.ts';
 import type { TextStores } from '../excerpts/stores.ts';
 import { type ExcerptFilters, excerptTest, lineagesOf, markOf } from './selection.ts';
@@ -22,6 +23,7 @@ export async function codedComments(stores: TextStores, filters: ExcerptFilters)
       suggested: filters.suggested ? 'include' : 'exclude',
     }),
   );
+  const isBlind = blindTestOf(stores);
   const dockets = new Map<string, Map<string, CodedValues[]>>();
   for (const set of sets) {
     const mark = markOf(set);
@@ -30,6 +32,7 @@ export async function codedComments(stores: TextStores, filters: ExcerptFilters)
     if (!dockets.has(set.docket)) dockets.set(set.docket, new Map());
     const comments = dockets.get(set.docket)!;
     for (const comment of set.comments) {
+      if (set.suggested && isBlind(set.docket, comment)) continue;
       if (!comments.has(comment)) comments.set(comment, []);
       comments.get(comment)!.push(values);
     }

@@ -95,7 +95,7 @@ export function* indexOf(
   );
   const isIndexed = ({ kind, comments }: Commenter): boolean =>
     kind !== null ||
-    comments.some((comment) => !folded.has(comment) && scope.marks.get(comment)?.some(scope.isSelected));
+    comments.some((comment) => !folded.has(comment) && scope.shownMarksOf(comment).some(scope.isSelected));
   const indexed = commenters.filter(isIndexed).toSorted(byName);
   if (indexed.length === 0) return yield paragraph('No commenter is under any topic.');
   const exception =

@@ -91,10 +91,15 @@ export async function searchText(place: IndexPlace, options: SearchOptions = {})
   return whileSearching(place, filters, async (searching) => {
     const { found, matches, total, best } = await findTextHits(searching, request);
     const account = await accountOf(request.query, searching, found, options);
-    const names = await matchedNames(searching, found.comments, options);
+    const notices = [
+      ...(await matchedNames(searching, found.comments, options)),
+      ...(options.suggested
+        ? (await import('../excerpts/blind.ts')).blindNotices(searching.layout, options.docket)
+        : []),
+    ];
     const totals = {
       ...account,
-      ...(names.length > 0 && { notices: [...(account.notices ?? []), ...names] }),
+      ...(notices.length > 0 && { notices: [...(account.notices ?? []), ...notices] }),
       total,
       comments: matches.comments.length,
       unsearched: await searching.scope.unreadAttachments(),

@@ -10,6 +10,7 @@ import { readOutline } from '../../workspace/formats/topics-file.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
 import { excerptTest, lineagesOf, type Mark, markOf, topicsWithin } from '../coded/selection.ts';
+import { blindTestOf } from '../excerpts/blind.ts';
 import { type CodingReader, withCodings } from '../excerpts/coding-reader.ts';
 import type { CodingSet } from '../excerpts/coding.ts';
 import type { MatchOptions } from '../search/each-match.ts';
@@ -51,6 +52,8 @@ export interface CodedScope {
   readonly find: (docket: string, comment: string) => RolledComment | undefined;
   /** The excerpts and suggestions of each comment that has any under a topic of the outline, selected or not. */
   readonly marks: ReadonlyMap<RolledComment, readonly Mark[]>;
+  /** The marks that may be shown beside a comment's name, which lack the suggestions that the blind sample hides. */
+  readonly shownMarksOf: (comment: RolledComment) => readonly Mark[];
   readonly isSelected: (mark: Mark) => boolean;
   readonly adder: SubmissionAdder;
   readonly leftOut: () => LeftOutExcerpts;
@@ -182,6 +185,11 @@ export async function withCodedScope<T>(
         ...sets.flatMap((set) => lineages.get(set.topic)!),
       ]);
       const shown = outline.list.filter(({ id }) => within.has(id) && (used.has(id) || topic !== undefined));
+      const [marks, isBlind] = [marksOf(sets, find), blindTestOf(searching)];
+      const shownMarksOf = (comment: RolledComment): readonly Mark[] =>
+        marks
+          .get(comment)
+          ?.filter(({ suggested }) => !suggested || !isBlind(comment.docket, comment.comment)) ?? [];
       return work({
         searching,
         reader,
@@ -190,7 +198,8 @@ export async function withCodedScope<T>(
         selection,
         comments,
         find,
-        marks: marksOf(sets, find),
+        marks,
+        shownMarksOf,
         isSelected,
         adder: new SubmissionAdder(searching.groups),
         leftOut: () => leftOutOf(reader, outline, selection),

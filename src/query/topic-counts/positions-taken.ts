@@ -12,12 +12,12 @@ export interface PositionsTaken {
 
 /** `topicsOf` returns the topics that an excerpt under a topic counts for. */
 export function positionsTaken(
-  { marks, isSelected }: CodedScope,
+  { shownMarksOf, isSelected }: CodedScope,
   comments: readonly RolledComment[],
   topicsOf: (id: string) => readonly string[] = (id) => [id],
 ): Map<string, PositionsTaken> {
   const taken = new Map<string, Record<keyof PositionsTaken, Set<CountedPosition>>>();
-  for (const mark of comments.flatMap((comment) => marks.get(comment) ?? []).filter(isSelected)) {
+  for (const mark of comments.flatMap(shownMarksOf).filter(isSelected)) {
     for (const id of topicsOf(mark.topic)) {
       if (!taken.has(id)) taken.set(id, { confirmed: new Set(), suggested: new Set() });
       taken.get(id)![mark.suggested ? 'suggested' : 'confirmed'].add(mark.position);

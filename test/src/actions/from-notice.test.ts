@@ -58,6 +58,32 @@ test('each of several notices gets a topic of its own', async () => {
   assert.is(list.length, 36);
 });
 
+test('links are measured against the coding, and name nobody in the blind sample', async () => {
+  const { rig, workspace } = await built('2026-00001');
+  const text = 'On Passengers Question 1, we say that fares will fall.';
+  rig.write(inComment(4, 'comment.json'), JSON.stringify({ text, organization: 'North Ferries Inc.' }));
+  await workspace.topicsFromNotice();
+  await workspace.build({ offline: true });
+  const as = 'Ann';
+  for (const number of [2, 3]) await workspace.code(commentId(number), 'passengers-q1', { as });
+  await workspace.markRead([1, 2, 3].map(commentId), { as });
+  const [{ basis, kinds }] = (await workspace.accuracy()).measurements;
+  assert.equal(
+    [basis, ...kinds.map(({ by, compared, right, wrong, missed }) => [by, compared, right, wrong, missed])],
+    ['read', ['notice', 3, 1, 0, 1]],
+  );
+
+  async function shown() {
+    const part = (await workspace.noticeAnswers(DOCKET)).find(({ id }) => id === 'passengers-q1')!;
+    await workspace.export('csv', { matrix: true, suggested: true, out: rig.path('matrix.csv') });
+    const isNamed = part.answerers.some(({ id }) => id === commentId(4));
+    return [isNamed, rig.read('matrix.csv').includes('suggested'), part.suggested];
+  }
+  assert.equal(await shown(), [true, true, 1]);
+  await workspace.drawSample(1, { as });
+  assert.equal(await shown(), [false, false, 1]);
+});
+
 test('a docket with no notice says how to add one', async () => {
   const { rig } = await built();
   const { code, stderr } = await rig.pipeline('topics', '--from-notice');

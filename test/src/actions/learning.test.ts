@@ -136,7 +136,7 @@ test('the build that sees a withdrawal learns again without the comment, or dele
   assert.equal([rig.exists(FILE), await suggested()], [false, []]);
 });
 
-test('a newer file is refused untouched, and a damaged one names the remedy', async () => {
+test('a newer file is refused untouched, and a damaged one stops no other suggester', async () => {
   const { rig, workspace, build, code } = await setUp();
   await code(TAUGHT);
   rig.write(FILE, '{"version":2}');
@@ -145,10 +145,15 @@ test('a newer file is refused untouched, and a damaged one names the remedy', as
   assert.is(rig.read(FILE), '{"version":2}');
 
   rig.write(FILE, '{"version":1,"chec');
-  assert.match(
-    (await build()).failures[0]!.message,
-    'is damaged. Your coding is safe. To make the file again: pipeline topics --learn',
-  );
+  rig.write('topics.yaml', OUTLINE.replace('title: Water', 'title: Water, query: wells'));
+  for (const { failures } of [await build(), await build()])
+    assert.equal(
+      failures.map(({ message }) => message),
+      [
+        'data/learned.json is damaged, so nothing is suggested from it. Your coding is safe. To make the file again: pipeline topics --learn',
+      ],
+    );
+  assert.ok((await workspace.excerpts({ by: 'query', topic: 'water' })).total > 0);
   await workspace.learn();
   assert.ok((await build()).complete);
 });
@@ -194,7 +199,21 @@ test('a blind sample shows no suggestion until it is read, and is never learned 
     await shown(),
     range(13, 20).filter((number) => !drawn.includes(number)),
   );
-  await rig.json('export', 'csv', '--by', 'excerpt', '--out', rig.path('sheet.csv'));
+  const { notices } = await rig.json('export', 'csv', '--by', 'excerpt', '--out', rig.path('sheet.csv'));
+  assert.match(notices[0], 'The blind sample has 3 unread texts');
+  for (const number of range(13, 20)) {
+    const found = await workspace.search({
+      comments: [commentId(number)],
+      topic: subjectOf(number),
+      suggested: true,
+    });
+    assert.equal([found.total, found.notices], [drawn.includes(number) ? 0 : 1, notices]);
+  }
+  const { topics } = await workspace.topics();
+  assert.equal(
+    topics.map((topic) => topic.suggested.records),
+    [4, 4, 0],
+  );
   assert.equal(
     range(13, 20).filter((number) => !rig.read('sheet.csv').includes(commentId(number))),
     drawn,

@@ -22,6 +22,7 @@ function warningsOf({
   unbuilt,
   unsearched,
   leftOut,
+  notices = [],
 }: ExportResult): string[] {
   return [
     cut > 0 &&
@@ -34,6 +35,7 @@ function warningsOf({
     unsearched > 0 && describeUnsearched(unsearched),
     !!leftOut?.comments && describeLeftOut(leftOut),
     unbuilt > 0 && `Left out ${counted(unbuilt, 'comment')} that no build has reached. Run: pipeline build`,
+    ...notices,
   ].filter((warning) => warning !== false);
 }
 
