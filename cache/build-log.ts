@@ -1,19 +1,17 @@
 // The build log: each node's finished steps and their values, and running totals for each tree.
 
 import type { Frozen, NodeRecord } from '../graph/records.ts';
-import { TransientError } from '../graph/rule.ts';
 import type { Log } from '../graph/runtime.ts';
 import type { BranchRef } from '../graph/store.ts';
 import type { CacheDatabase } from './database.ts';
 import { sha256OfLines } from './hashes.ts';
+import { NodeValues } from './node-values.ts';
+import { RecordCodec } from './record-codec.ts';
 import type { ShardTable } from './shard-table.ts';
 
 type Tally = Record<string, number>;
 
 const RECORDS_PER_PAGE = 500;
-
-const RESULTS_OF_NODE = `FROM uses JOIN results ON results.id = uses.result
-  WHERE uses.tree = ? AND uses.branch = ? AND results.digest = ?`;
 
 export function addTally(sum: Tally, tally: Readonly<Tally> = {}, sign: 1 | -1 = 1): void {
   for (const [name, count] of Object.entries(tally)) sum[name] = (sum[name] ?? 0) + sign * count;
@@ -22,22 +20,22 @@ export function addTally(sum: Tally, tally: Readonly<Tally> = {}, sign: 1 | -1 =
 export class BuildLog implements Log {
   readonly #database: CacheDatabase;
   readonly #shards: ShardTable;
+  readonly #codec: RecordCodec;
+  readonly #values: NodeValues;
   /** The new totals of the trees that the open transaction has changed. */
   readonly #tallies = new Map<string, Tally>();
 
   constructor(database: CacheDatabase, shards: ShardTable) {
     this.#database = database;
     this.#shards = shards;
+    this.#codec = new RecordCodec(database);
+    this.#values = new NodeValues(database);
   }
 
-  #recordText({ tree, branch }: BranchRef): string | undefined {
+  record({ tree, branch }: BranchRef): NodeRecord | undefined {
     const sql = 'SELECT record FROM nodes WHERE tree = ? AND branch = ?';
-    return this.#database.get<{ record: string }>(sql, tree, branch)?.record;
-  }
-
-  record(ref: BranchRef): NodeRecord | undefined {
-    const text = this.#recordText(ref);
-    return text === undefined ? undefined : this.#database.parse<NodeRecord>(text);
+    const row = this.#database.get<{ record: string }>(sql, tree, branch);
+    return row && this.#codec.decode(row.record);
   }
 
   wasDeleted({ tree, branch }: BranchRef): boolean {
@@ -52,18 +50,13 @@ export class BuildLog implements Log {
       ORDER BY branch LIMIT ${RECORDS_PER_PAGE}`;
     for (let after: string | undefined = ''; after !== undefined;) {
       const page: { branch: string; record: string }[] = this.#database.all(sql, tree, after);
-      for (const { branch, record } of page) yield [branch, this.#database.parse<NodeRecord>(record)];
+      for (const { branch, record } of page) yield [branch, this.#codec.decode(record)];
       after = page.at(-1)?.branch;
     }
   }
 
-  value({ tree, branch }: BranchRef, digest: string): string {
-    const own = 'SELECT value FROM node_values WHERE tree = ? AND branch = ? AND digest = ?';
-    const row =
-      this.#database.get<{ value: string }>(own, tree, branch, digest) ??
-      this.#database.get<{ value: string }>(`SELECT value ${RESULTS_OF_NODE}`, tree, branch, digest);
-    if (!row) throw new TransientError('the cache no longer holds the value of an earlier step');
-    return this.#database.checked(row.value, digest);
+  value(ref: BranchRef, digest: string): string {
+    return this.#values.get(ref, digest);
   }
 
   trees(): string[] {
@@ -123,6 +116,7 @@ export class BuildLog implements Log {
       this.#database.commit();
     } catch (error) {
       this.#shards.dropEdits();
+      this.#codec.forgetForms();
       this.#database.rollBack();
       throw error;
     } finally {
@@ -132,13 +126,13 @@ export class BuildLog implements Log {
 
   save(ref: BranchRef, record: NodeRecord | undefined, values: ReadonlyMap<string, string>): void {
     const { tree, branch } = ref;
-    const before = this.#recordText(ref);
-    const text = record && JSON.stringify(record);
+    const last = this.record(ref);
+    const text = record && this.#codec.encode(record);
     if (!record && branch === '') {
       this.#database.run('DELETE FROM trees WHERE tree = ?', tree);
       this.saveFrozen(tree, undefined);
     }
-    if (text === before) return;
+    if (text === (last && this.#codec.encode(last))) return;
 
     if (record) {
       const { fingerprint = null, notes } = record.summary;
@@ -148,26 +142,13 @@ export class BuildLog implements Log {
       this.#database.run('DELETE FROM nodes WHERE tree = ? AND branch = ?', tree, branch);
       this.#database.run('INSERT OR IGNORE INTO departed VALUES (?, ?)', tree, branch);
     }
-    if (before !== undefined) this.#dropValuesNotIn(ref, record);
-    for (const [digest, value] of values) this.#keepValue(ref, digest, value);
+    this.#values.save(ref, record, last, values);
 
     if (branch === '') return;
     const tally = this.#tallies.get(tree) ?? this.tally(tree);
-    if (before !== undefined) addTally(tally, this.#database.parse<NodeRecord>(before).summary.tally, -1);
+    addTally(tally, last?.summary.tally, -1);
     addTally(tally, record?.summary.tally);
     this.#tallies.set(tree, tally);
-  }
-
-  #dropValuesNotIn({ tree, branch }: BranchRef, record: NodeRecord | undefined): void {
-    const sql = `DELETE FROM node_values
-      WHERE tree = ? AND branch = ? AND digest NOT IN (SELECT value FROM json_each(?))`;
-    this.#database.run(sql, tree, branch, JSON.stringify(record?.steps.map((step) => step.digest) ?? []));
-  }
-
-  /** Saves a value, unless it is already one of the node's stored results, as an extracted text is. */
-  #keepValue({ tree, branch }: BranchRef, digest: string, value: string): void {
-    if (this.#database.get(`SELECT 1 ${RESULTS_OF_NODE} AND uses.in_use`, tree, branch, digest)) return;
-    this.#database.run('INSERT OR IGNORE INTO node_values VALUES (?, ?, ?, ?)', tree, branch, digest, value);
   }
 
   saveStamp(store: string, stamp: string): void {

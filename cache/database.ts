@@ -3,7 +3,7 @@
 import type Database from 'better-sqlite3';
 import { DamagedDatabase } from './damage.ts';
 import { fastHash } from './hashes.ts';
-import { CACHE_MIGRATIONS } from './schema.ts';
+import { CACHE_MIGRATIONS, OLDEST_READABLE_CACHE } from './schema.ts';
 import {
   eraseDeletedBytes,
   isCorruption,
@@ -51,7 +51,8 @@ export class CacheDatabase {
 
   /** A file that does not exist reads as an empty one. */
   static openForReading(path: string, migrations = CACHE_MIGRATIONS): CacheDatabase {
-    const sqlite = reportingDamage(path, () => openForReading(path, migrations));
+    const oldest = migrations === CACHE_MIGRATIONS ? OLDEST_READABLE_CACHE : migrations.length;
+    const sqlite = reportingDamage(path, () => openForReading(path, migrations, oldest));
     return sqlite ? new CacheDatabase(sqlite, false) : CacheDatabase.empty(migrations);
   }
 

@@ -36,4 +36,8 @@ export const CACHE_MIGRATIONS: Migrations = [
 
    ${RESULT_TABLES}`,
   'CREATE TABLE retired (tree TEXT, branch TEXT, erased_from TEXT, PRIMARY KEY (tree, branch)) WITHOUT ROWID;',
+  'CREATE TABLE step_forms (id INTEGER PRIMARY KEY, form TEXT NOT NULL UNIQUE);',
 ];
+
+/** A cache of this version is read without being migrated. None of its records refers to a form. */
+export const OLDEST_READABLE_CACHE = 2;

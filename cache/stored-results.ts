@@ -69,10 +69,11 @@ export class StoredResults implements Results {
   #adopt(key: string, cost: Costly): boolean {
     const others = this.#tables().filter((table) => table !== this.#costly.get(cost));
     if (!others.some((table) => table.copyTo(key, () => this.#tableFor(cost)))) return false;
-    // The log does not keep its own copy of a value that is also a result in the cache. So a result whose digest is
-    // in a node's record has to stay in the cache too.
+    // The log does not keep its own copy of text that is also in a result in the cache. So a result whose digest is
+    // in a node's record or values has to stay in the cache too.
     const unneeded = `SELECT id FROM results WHERE key = ? AND NOT EXISTS (
-      SELECT 1 FROM uses JOIN nodes USING (tree, branch) WHERE result = results.id AND instr(record, results.digest))`;
+      SELECT 1 FROM uses JOIN nodes USING (tree, branch) LEFT JOIN node_values USING (tree, branch)
+      WHERE result = results.id AND (instr(record, results.digest) OR instr(node_values.value, results.digest)))`;
     for (const { id } of this.#cache.database.all<{ id: number }>(unneeded, packed(key)))
       this.#cache.delete(id);
     this.#cache.database.commitSoon();

@@ -1,6 +1,6 @@
 // Commits finished nodes in batches: their rows first, and the log last.
 
-import type { NodeRecord } from './records.ts';
+import { type NodeRecord, partsOf } from './records.ts';
 import type { Runtime } from './runtime.ts';
 import type { BranchRef, RowChange } from './store.ts';
 
@@ -25,9 +25,6 @@ export interface FinishedNode {
 const BATCH_NODES = 500;
 const BATCH_BYTES = 16 << 20;
 const BATCH_DELAY_MS = 500;
-
-const partsOf = (record: NodeRecord | undefined): string[] =>
-  record?.steps.flatMap((step) => step.parts ?? []) ?? [];
 
 export class Committer {
   readonly #runtime: Runtime;

@@ -13,6 +13,9 @@ export const OUTPUT_SETTING = ' output';
 /** Settings that a step's stored parts do not depend on. */
 export const SETTINGS_OUTSIDE_PARTS = [' limits', OUTPUT_SETTING];
 
+/** The reason for a step that is new, along with its node or its rule. */
+export const FIRST_RUN = 'it has not run before';
+
 export const isSetting = (name: string): boolean => name.startsWith(' ');
 
 /**
@@ -90,6 +93,10 @@ export interface Frozen {
 
 export const findStep = (record: NodeRecord | undefined, rule: string, leaf = ''): StepRecord | undefined =>
   record?.steps.find((step) => step.rule === rule && step.leaf === leaf);
+
+/** Returns the keys of the stored results that the node's steps use. */
+export const partsOf = (record: NodeRecord | undefined): string[] =>
+  record?.steps.flatMap((step) => step.parts ?? []) ?? [];
 
 /** Returns whether the step produced a value of its own, and so has outputs and rows. */
 export const hasOwnValue = ({ outcome }: StepRecord): boolean => outcome === 'kept' || outcome === 'dropped';

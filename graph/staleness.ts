@@ -3,6 +3,7 @@
 import { explain, explainUnknownInput, ingredientsOf, keyOf, UNKNOWN } from './ingredients.ts';
 import {
   findStep,
+  FIRST_RUN,
   hasOwnValue,
   type Ingredient,
   isSetting,
@@ -51,9 +52,7 @@ export type Staleness = { readonly ingredients: readonly Ingredient[]; readonly 
 
 function whyFirstRun(step: Step, last: NodeRecord | undefined): string {
   if (last?.failed.includes(step.rule.name)) return 'it did not finish last time';
-  return step.leaf && last && !last.leaves.includes(step.leaf)
-    ? `${step.leaf} was added`
-    : 'it has not run before';
+  return step.leaf && last && !last.leaves.includes(step.leaf) ? `${step.leaf} was added` : FIRST_RUN;
 }
 
 function damageTo({ rule }: Step, last: StepRecord, { node, stored }: FoundNode): string | undefined {
