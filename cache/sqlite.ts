@@ -23,6 +23,10 @@ export class NewerFormat extends Error {
 /** `migrations[n]` takes a file from version n to n + 1. A released entry is never edited. */
 export type Migrations = readonly (string | ((database: Sqlite) => void))[];
 
+// A checkpoint waits for the disk twice, behind every file that a build has just written. At SQLite's default of
+// 1,000 pages, nearly every commit of a large build would make one.
+const CHECKPOINT_PAGES = 16_000;
+
 export function isCorruption(error: unknown): boolean {
   return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
 }
@@ -72,6 +76,7 @@ export function openForWriting(path: string, migrations: Migrations): Sqlite {
   return withVersion(new Database(path), migrations.length, (database, version) => {
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = NORMAL');
+    database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     if (version === migrations.length) return database;
     database
       .transaction(() => {
