@@ -11,8 +11,8 @@ import { generateWorkspace, NO_SOURCES, type WorkspaceShape } from './workspace.
 // A build does not trust the stat of a file that changed in the last three seconds.
 export const SETTLING_MS = 3100;
 
-// The process's own peak, with its threads but not its children.
-const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
+// The process's own use, with its threads but not its children.
+const REPORT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 
 interface Ran {
   readonly seconds: number;
@@ -22,6 +22,7 @@ interface Ran {
 
 export interface Measured extends Ran {
   readonly peakMegabytes: number;
+  readonly cpuSeconds: number;
 }
 
 type MeasuredBuild = Measured & Pick<BuildResult, 'rules'>;
@@ -50,8 +51,10 @@ export function run(place: string | Place, program: string, args: readonly strin
 
 export function pipeline(place: string | Place, ...args: string[]): Measured {
   const script = packageFile('bin/pipeline.js');
-  const ran = run(place, process.execPath, ['--import', REPORT_PEAK, script, '--json', ...args]);
-  return { ...ran, peakMegabytes: Number(ran.stderr.trimEnd().split('\n').at(-1)) / 1024 };
+  const ran = run(place, process.execPath, ['--import', REPORT_USAGE, script, '--json', ...args]);
+  const usage = JSON.parse(ran.stderr.trimEnd().split('\n').at(-1)!) as NodeJS.ResourceUsage;
+  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return { ...ran, peakMegabytes: usage.maxRSS / 1024, cpuSeconds };
 }
 
 /** Throws unless the build did the work expected of it, so that no figure comes from a build that did less. */

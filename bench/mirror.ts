@@ -33,7 +33,7 @@ const WORDS = Array.from(
 const capitalized = (text: string): string => text[0]!.toUpperCase() + text.slice(1);
 
 /** Writes sentences whose common words are English, and whose rare words have the length of English ones. */
-class SentenceWriter extends Writer {
+export class SentenceWriter extends Writer {
   override prose(words: number): string {
     const sentences: string[] = [];
     for (let left = Math.ceil(words); left > 0;) {

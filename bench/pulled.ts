@@ -29,15 +29,27 @@ export const fromMirror = (folder: string, mirror: string): Place => ({
   environment: { PIPELINE_MIRROR: mirror },
 });
 
+/** Two recipes with the same `mirror` share one mirror folder. */
+export interface Recipe {
+  readonly name: string;
+  readonly mirror: string;
+  readonly generate: (mirror: string, shape: WorkspaceShape) => void;
+  /** Puts files in the workspace before its first build. */
+  readonly prepare?: (folder: string) => void;
+}
+
+const USUAL: Recipe = { name: 'pulled', mirror: 'mirror', generate: generateMirror };
+
 /** Reuses the mirror and the workspace of this shape, if `root` has them. */
-export function pulledWorkspace(root: string, shape: WorkspaceShape): PulledWorkspace {
+export function pulledWorkspace(root: string, shape: WorkspaceShape, recipe = USUAL): PulledWorkspace {
   const size = `${shape.comments}-in-${shape.dockets ?? 1}`;
-  const [mirror, folder] = [join(root, `mirror-${size}`), join(root, `pulled-${size}`)];
-  fillOnce(mirror, () => generateMirror(mirror, shape));
+  const [mirror, folder] = [join(root, `${recipe.mirror}-${size}`), join(root, `${recipe.name}-${size}`)];
+  fillOnce(mirror, () => recipe.generate(mirror, shape));
   const firstBuild = fillOnce(folder, () => {
     // The dockets are old, so one that the API had proven complete would seal itself.
     const config = { dockets: docketsOf(shape), seal: { auto: false } };
     writeFileSync(join(folder, 'pipeline.config.ts'), `export default ${JSON.stringify(config)};\n`);
+    recipe.prepare?.(folder);
     // Otherwise the pull's own flush would pay for writing the mirror.
     run(root, 'sync', []);
     return checkedBuild(fromMirror(folder, mirror), shape.comments);

@@ -35,6 +35,8 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   serve: async () => (await import('./serve.ts')).benchServe(comments ?? 100_000),
   watch: async () => (await import('./watch.ts')).benchWatch(comments ?? 50_000),
   workers: async () => (await import('./workers.ts')).benchWorkers(comments ?? 20_000),
+  suggest: async () => (await import('./suggest.ts')).benchSuggest(comments ?? 100_000, options),
+  topics: async () => (await import('./topics.ts')).benchTopics(comments ?? 100_000, options),
   async layout() {
     if (values.files) await (await import('./layout.ts')).benchLayout(values.files);
     else
