@@ -1,14 +1,21 @@
-// `npm start`: builds the invented sample docket, shows its status and searches it.
+// `npm start`: builds the invented sample docket, searches it, takes in its coding and counts its topics.
 // With arguments, as in `npm start -- search rural`, runs that one command on the sample instead.
 
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const TOUR = [['build', '--offline'], ['status'], ['search', '"audio-only visits"']];
+const TOUR = [
+  ['build', '--offline'],
+  ['status'],
+  ['search', '"audio-only visits"'],
+  ['code', '--from', 'examples/sample/coding.csv', '--as', 'sample'],
+  ['topics'],
+];
 
 const given = process.argv.slice(2);
-if (given.length === 0) console.log('The sample docket, its comments and their writers are all invented.');
+if (given.length === 0)
+  console.log('The sample docket, its comments, their writers and their coding are all invented.');
 
 for (const args of given.length > 0 ? [given] : TOUR) {
   if (given.length === 0)
@@ -22,3 +29,6 @@ for (const args of given.length > 0 ? [given] : TOUR) {
   });
   if (status !== 0) process.exit(status ?? 1);
 }
+
+if (given.length === 0)
+  console.log('\nTo read and code the sample in a browser, run: npm start -- serve --as <your name>');
