@@ -7,7 +7,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packageFile } from '../src/package-files.ts';
 import { builtDocket } from './src/query/export/docket.ts';
-import { commentId, DOCKET, Rig } from './support/rig.ts';
+import { commentId, DOCKET, QuickRig } from './support/rig.ts';
 import { scratchFolder, writeFile } from './support/scratch.ts';
 import { duckdb } from './support/spreadsheets.ts';
 
@@ -98,14 +98,17 @@ const wordsOf = (line: string) =>
   [...line.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(([word, single, double]) => single ?? double ?? word);
 
 test("the guide's commands run on the sample in order, and print what each page shows", async () => {
-  const rig = new Rig();
-  rig.env.PIPELINE_MIRROR = packageFile('examples/sample/mirror');
+  const rig = new QuickRig();
+  const mirror = packageFile('examples/sample/mirror');
+  rig.env.PIPELINE_MIRROR = mirror;
   for (const { path } of linksIn('docs/README.md').filter(({ path }) => path.startsWith('docs/guide/'))) {
     let printed = '';
+    const outline = /(?<=```yaml\n)topics:[^]+?(?=^```)/m.exec(read(path));
+    if (outline) rig.write('topics.yaml', outline[0]);
     // `serve` and `watch` run until they are stopped, and the CMS docket is a real one.
     for (const line of read(path).match(/(?<=^pipeline )(?!serve|watch|.*CMS-).+/gm)!) {
-      const { code, stdout, stderr } = await rig.pipeline(...wordsOf(line));
-      assert.is(code, 0, `${line}: ${stderr}`);
+      const words = wordsOf(line).map((word) => word.replace('$PIPELINE_MIRROR', mirror));
+      const stdout = await rig.text(...words);
       if (line.startsWith('search')) assert.match(stdout, /DEMO-|submissions/, `${line} found nothing`);
       printed += stdout;
     }

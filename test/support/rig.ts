@@ -5,6 +5,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { packageFile } from '../../src/package-files.ts';
+import type { Line } from '../../src/ui/cli/output/terminal.ts';
 import { MirrorFolder } from './mirror.ts';
 import { scratchFolder, writeFile } from './scratch.ts';
 
@@ -129,26 +130,47 @@ export class Rig {
   }
 }
 
-/** Runs `json` commands in this process, through the same parser and commands, which saves their start-up time. */
+/** Runs `json` and `text` commands in this process, through the same parser and commands, which saves their start-up time. */
 export class QuickRig extends Rig {
-  override async json(...args: string[]) {
-    // A script that NODE_OPTIONS preloads needs the command to run in a process of its own.
-    if (this.env.NODE_OPTIONS) return super.json(...args);
+  async #outcomeOf(args: string[], printed: Line[] = []) {
     const [{ parseCommandLine }, { Terminal }] = await Promise.all([
       import('../../src/ui/cli/program.ts'),
       import('../../src/ui/cli/output/terminal.ts'),
     ]);
-    const { spec, ...parsed } = parseCommandLine([...args, '--json'])!;
-    const { value, error, exitCode } = await spec.run({
+    const { spec, ...parsed } = parseCommandLine(args)!;
+    const print = (lines: readonly Line[]) => void printed.push(...lines);
+    const outcome = await spec.run({
       ...parsed,
       folder: this.root,
-      terminal: Object.assign(new Terminal(), { quiet: true }),
-      wantsJson: true,
+      terminal: Object.assign(new Terminal(), { quiet: true, print }),
+      wantsJson: args.includes('--json'),
       interruption: () => new AbortController().signal,
       workspace: () => this.library(),
     });
+    const { value, error, exitCode } = outcome;
     if (error || exitCode) throw new Error(`pipeline ${args.join(' ')} failed:\n${JSON.stringify(value)}`);
-    return JSON.parse(JSON.stringify(value));
+    return outcome;
+  }
+
+  override async json(...args: string[]) {
+    // A script that NODE_OPTIONS preloads needs the command to run in a process of its own.
+    if (this.env.NODE_OPTIONS) return super.json(...args);
+    return JSON.parse(JSON.stringify((await this.#outcomeOf([...args, '--json'])).value));
+  }
+
+  /** Returns the result as a person would see it. Throws if the command fails. */
+  async text(...args: string[]) {
+    const printed: Line[] = [];
+    const { lines } = await this.#outcomeOf(args, printed);
+    return [...printed, ...lines()]
+      .map((line) =>
+        [line]
+          .flat()
+          .map((piece) => (typeof piece === 'string' ? piece : piece.text))
+          .join(''),
+      )
+      .map((line) => `${line}\n`)
+      .join('');
   }
 }
 
