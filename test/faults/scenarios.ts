@@ -123,6 +123,8 @@ export const SCENARIOS: readonly Scenario[] = [
     async prepare(rig) {
       rig.config(`embed: ${COUNTING_VOWELS}, corpus: { folders: ['papers'] }`);
       rig.write('papers/first.txt', 'A study.');
+      // The query suggests passages that are then changed, added and withdrawn.
+      rig.write('topics.yaml', 'topics: [{ id: letters, title: Letters, query: letter }]');
       const mirror = await builtFromMirror(rig);
       publish(LATER, (id, comment) => mirror.put(DOCKET, id, comment));
       await (await rig.library()).build({ only: ['pull'] });

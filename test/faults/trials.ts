@@ -41,9 +41,9 @@ function ownWorkIn(rig: Rig) {
 }
 
 /** Lists the readings and the shares too. Keys are random, and the time of an edit is the clock's. */
-async function excerptsIn(rig: Rig) {
+async function excerptsIn(rig: Rig, suggested: 'include' | 'exclude' = 'exclude') {
   if (!rig.exists('topics.yaml')) return [];
-  const { excerpts } = await (await rig.library()).excerpts({ members: true });
+  const { excerpts } = await (await rig.library()).excerpts({ members: true, suggested });
   const reviewed = rig.bib(
     'SELECT comment, signed_by FROM readings UNION ALL SELECT comment, person FROM shares',
   );
@@ -107,6 +107,7 @@ export class Trials {
       assert.not.match(stderr, /unexpectedly|\n +at /, 'the error is not put in plain words');
       if (code) assert.match(stderr, /disk|may read and write/, 'no remedy is given');
       this.#checkNothingIsLost(rig);
+      // A build commits its suggestions in batches, so only what people did must be all or nothing.
       const states = [await excerptsIn(this.#before), await excerptsIn(this.#clean)];
       const listed = await excerptsIn(rig);
       assert.ok(
@@ -164,7 +165,11 @@ export class Trials {
     assert.equal(filesUnder(rig.root).filter(isTemporary), [], 'temporary files are left');
     assert.equal((await workspace.verify()).problems, [], 'verify finds problems');
     assert.equal(ownWorkIn(rig), ownWorkIn(this.#clean), 'tags are lost');
-    assert.equal(await excerptsIn(rig), await excerptsIn(this.#clean), 'the excerpts differ');
+    assert.equal(
+      await excerptsIn(rig, 'include'),
+      await excerptsIn(this.#clean, 'include'),
+      'the excerpts differ',
+    );
     const holding = ({ root }: Rig) => filesHolding(root, WITHDRAWN_WORD);
     assert.equal(holding(rig), holding(this.#clean), 'withdrawn text is left');
   }
