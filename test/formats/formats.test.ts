@@ -1,11 +1,11 @@
 // What a release stored must open, whole, in every later one. What a later one stored must be left alone.
 
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { openWorkspace } from '../../src/index.ts';
+import { openWorkspace, type Workspace } from '../../src/index.ts';
 import { filesUnder } from '../support/raw-bytes.ts';
 import { commentId, DOCKET, Rig } from '../support/rig.ts';
 
@@ -84,6 +84,54 @@ for (const release of releases) {
   });
 }
 
+async function codingIn(workspace: Workspace) {
+  const { excerpts } = await workspace.excerpts({ members: true });
+  const { people, comments } = await workspace.review();
+  const { entries } = await workspace.reviewLog();
+  return {
+    // What `learned` suggests may change with a release.
+    excerpts: excerpts
+      .filter(({ by }) => by !== 'learned')
+      .map(({ id, topic, position, by, state, note, quote }) =>
+        [id, topic, position, by, state, note, quote].join('|'),
+      )
+      .toSorted(),
+    people: people.map(({ name, assigned, read }) => `${name} ${assigned} ${read}`),
+    read: [comments.read, comments.covered],
+    logged: entries.length,
+  };
+}
+
+for (const release of releases.filter((name) => existsSync(join(WORKSPACES, name, 'topics.yaml')))) {
+  test(`a workspace of ${release} opens with its outline, excerpts, review and what was learned`, async () => {
+    const rig = copyOf(release);
+    const learned = rig.read('data/learned.json');
+    const workspace = await openWorkspace(rig.root, { environment: rig.env });
+    const { list } = await workspace.outline();
+    assert.equal([list.length, list[0]!.response], [4, 'The fee stays.']);
+    const stored = await codingIn(workspace);
+    const [coded, others] = [true, false].map((isOnExhibit) =>
+      stored.excerpts.filter((row) => row.includes('|change|analyst|placed|') === isOnExhibit),
+    );
+    assert.is(coded!.length, 10);
+    // The query also finds "An exhibit.", which was rejected.
+    assert.equal(others, [
+      `${SEALED}-0002|delay||assistant|placed||old remark`,
+      `${commentId(2)}|letters||query|placed||A cover letter.`,
+      `${commentId(3)}|telephone|support|analyst|placed|In both copies|visits by telephone`,
+      `${commentId(4)}|telephone|support|analyst|placed|In both copies|visits by telephone`,
+      `${commentId(5)}|letters||analyst|withdrawn||`,
+    ]);
+    assert.equal([stored.people, stored.read, stored.logged], [['analyst 1 1', 'colleague 2 0'], [1, 1], 18]);
+
+    await workspace.clean();
+    await workspace.build({ offline: true });
+    assert.equal(await codingIn(workspace), stored);
+    assert.is(rig.read('data/learned.json'), learned);
+    assert.ok((await workspace.excerpts({ by: 'learned' })).total > 0);
+  });
+}
+
 test('the OCR of 0.1.0 is read once more in an open docket, after a notice of the cost', async () => {
   const rig = copyOf('0.1.0-scan');
   const workspace = await openWorkspace(rig.root, { environment: rig.env });
@@ -121,7 +169,8 @@ function makeFuture(path: string) {
 
 test('every stored format has a version, and a later one is refused untouched', async () => {
   const stored = filesUnder(join(WORKSPACES, releases.at(-1)!)).filter(
-    (path) => /\.(sqlite|json)$|pipeline\.lock|supplied\.txt/.test(path) && !path.includes('withdrawn'),
+    (path) =>
+      /\.(sqlite|json)$|pipeline\.lock|topics\.yaml|supplied\.txt/.test(path) && !path.includes('withdrawn'),
   );
   const oneOfEach = new Map<string, string>(stored.map((path) => [basename(path), path]));
   assert.ok(oneOfEach.size >= 12);
