@@ -74,8 +74,7 @@ export class CheckPool {
     };
 
     const shared = requestFor(request.shards);
-    // With no rules key every branch is a suspect, so there is nothing to stat.
-    if (request.rulesKey !== null) this.#startWorkers(request.shards.length);
+    this.#startWorkers(request.shards.length);
     for (const worker of this.#workers) worker.postMessage(shared);
     await work(shared);
     if (unreported.size > 0) await workersAreDone;

@@ -1,8 +1,8 @@
 // Compares shards with the disk. A build with nothing to do spends nearly all its time in this loop.
 
 import { readdirSync, statSync } from 'node:fs';
-import type { Suspect } from '../graph/runtime.ts';
-import { listingHash } from './hashes.ts';
+import type { BuildState } from '../graph/runtime.ts';
+import { fastHash, listingHash } from './hashes.ts';
 import { type QuickStat, quickStatIn } from './quick-stat.ts';
 import type { ShardTable } from './shard-table.ts';
 import { type PackedShard, STAT_FIELDS } from './shard.ts';
@@ -12,7 +12,6 @@ import { changedJustNow } from './stat-record.ts';
 export interface CheckRequest {
   readonly tree: string;
   readonly folder: string;
-  readonly rulesKey: string | null;
   readonly shards: readonly number[];
   /** How many of `shards` some thread has claimed. */
   readonly claimed: Int32Array;
@@ -20,7 +19,10 @@ export interface CheckRequest {
 
 export interface ShardReport {
   readonly number: number;
-  readonly suspects: Suspect[];
+  /** The branches that have changed or are not settled. */
+  readonly notable: (readonly [branch: string, buildState: BuildState, isUnchanged: boolean])[];
+  /** Stands for the stats of all the shard's files. Undefined if any of them differs from the disk. */
+  readonly digest: string | undefined;
   /**
    * The shard's new stats, if a folder was listed and found unchanged. Saving them spares the next build that
    * listing.
@@ -47,7 +49,7 @@ function relist(path: string, stats: Float64Array, at: number): 'changed' | 'sam
 }
 
 function checkShard(
-  { folder, rulesKey }: CheckRequest,
+  { folder }: CheckRequest,
   shard: PackedShard,
   disk: QuickStat,
 ): Omit<ShardReport, 'number'> {
@@ -64,18 +66,18 @@ function checkShard(
     return listing !== 'changed';
   };
 
-  const suspects: Suspect[] = [];
-  const rulesAreSame = rulesKey !== null && rulesKey === shard.rulesKey;
+  const notable: ShardReport['notable'] = [];
   let at = 0;
   for (const entry of entries) {
     const [branch, buildState] = entry;
-    let unchanged = rulesAreSame && buildState === 'settled';
+    let unchanged = entry.length > 2;
     for (let index = 2; index < entry.length; index++, at += STAT_FIELDS) {
       unchanged &&= isUnchanged(branch, entry[index]!, at);
     }
-    if (!unchanged) suspects.push({ branch, failedBefore: buildState === 'failed' });
+    if (!unchanged || buildState !== 'settled') notable.push([branch, buildState, unchanged]);
   }
-  return { suspects, refreshed };
+  const isAllUnchanged = notable.every(([, , unchanged]) => unchanged);
+  return { notable, refreshed, digest: isAllUnchanged ? fastHash(new Uint8Array(stats.buffer)) : undefined };
 }
 
 /** Claims and checks shards until none is left. */

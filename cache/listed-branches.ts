@@ -7,7 +7,7 @@ import type { BranchRef } from '../graph/store.ts';
 import type { CacheDatabase } from './database.ts';
 import { fastHash } from './hashes.ts';
 import type { ShardTable } from './shard-table.ts';
-import { settled, unsettled } from './shard.ts';
+import { unsettled, watching } from './shard.ts';
 import { recordOf, statIfPresent, type StatRecord, UNTRUSTED } from './stat-record.ts';
 import { type KnownFile, TrackedFolder } from './tracked-folder.ts';
 
@@ -97,7 +97,7 @@ export class ListedBranches {
       if (buildState !== 'settled') return this.#shards.set(ref, unsettled(buildState));
       if (stats.size < files.size) return this.#shards.set(ref, unsettled('unsettled'));
       const signature = signatureOf(branch, (path) => stats.get(path));
-      this.#shards.set(ref, settled([[signature, UNTRUSTED]]), rulesKey);
+      this.#shards.set(ref, watching('settled', [[signature, UNTRUSTED]]), rulesKey);
     };
     return { files, remember };
   }

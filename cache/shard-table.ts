@@ -38,6 +38,13 @@ export class ShardTable {
     return this.#database.all<{ number: number }>(sql, tree).map(({ number }) => number);
   }
 
+  /** Returns the key of the rules under which each shard's branches were built, by the shard's number. */
+  rulesKeys(tree: string): Map<number, string | null> {
+    const sql = 'SELECT number, rules_key FROM shards WHERE tree = ? ORDER BY number';
+    const rows = this.#database.all<{ number: number; rules_key: string | null }>(sql, tree);
+    return new Map(rows.map((row) => [row.number, row.rules_key]));
+  }
+
   read(tree: string, number: number): PackedShard {
     const sql = 'SELECT rules_key, entries, stats FROM shards WHERE tree = ? AND number = ?';
     const row = this.#database.get<{ rules_key: string | null; entries: string; stats: Buffer }>(
@@ -78,7 +85,7 @@ export class ShardTable {
     const shard = this.#edit(ref);
     if (rulesKey !== undefined && rulesKey !== shard.rulesKey) {
       for (const [branch, { buildState }] of shard.branches) {
-        if (buildState === 'settled') shard.branches.set(branch, unsettled('unsettled'));
+        if (buildState !== 'failed') shard.branches.set(branch, unsettled('unsettled'));
       }
       shard.rulesKey = rulesKey;
     }

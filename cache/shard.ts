@@ -13,13 +13,14 @@ const UNNUMBERED_SHARDS = 64;
 export const STAT_FIELDS = 4;
 
 /**
- * A branch and, if it is settled, every path that it depends on. Each path starts with a slash. A path that also
- * ends with a slash is a folder, whose stat record has the hash of its listing in place of a size.
+ * A branch and, if a build has finished with it, every path that it depends on.
+ * Each path starts with a slash. A path that also ends with a slash is a folder, whose stat record has the hash of its
+ * listing in place of a size.
  */
 export type ShardEntry = [branch: string, buildState: BuildState, ...paths: string[]];
 
 export interface PackedShard {
-  /** The key of the rules under which the shard's branches were settled. Null if no branch is settled. */
+  /** The key of the rules under which the shard's branches were built. Null if none has been. */
   readonly rulesKey: string | null;
   readonly entries: readonly ShardEntry[];
   /** The stat record of each path of each entry, in order. */
@@ -46,8 +47,11 @@ export function shardOf(branch: string): number {
 
 export const unsettled = (buildState: BuildState): BranchState => ({ buildState, paths: [], stats: [] });
 
-export const settled = (watched: readonly (readonly [path: string, stat: StatRecord])[]): BranchState => ({
-  buildState: 'settled',
+export const watching = (
+  buildState: BuildState,
+  watched: readonly (readonly [path: string, stat: StatRecord])[],
+): BranchState => ({
+  buildState,
   paths: watched.map(([path]) => path),
   stats: watched.flatMap(([, stat]) => stat),
 });

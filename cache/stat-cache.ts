@@ -2,12 +2,13 @@
 
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BuildState, Suspect } from '../graph/runtime.ts';
+import { type BuildState, onlyWaitsFor, type Suspect } from '../graph/runtime.ts';
 import type { BranchRef } from '../graph/store.ts';
 import { CheckPool, type PoolOptions } from './check-pool.ts';
+import type { ShardReport } from './check-shard.ts';
 import type { CacheDatabase } from './database.ts';
 import type { ShardTable } from './shard-table.ts';
-import { settled, shardOf, unsettled } from './shard.ts';
+import { shardOf, unsettled, watching } from './shard.ts';
 import { recordOf, statIfPresent } from './stat-record.ts';
 import { type KnownFile, type ScanOptions, TrackedFolder } from './tracked-folder.ts';
 import { listTree } from './tree-listing.ts';
@@ -22,6 +23,8 @@ export interface StatCacheOptions extends Omit<PoolOptions, 'databasePath'> {
   readonly isIgnoredInTree: (name: string) => boolean;
 }
 
+type Report = Omit<ShardReport, 'refreshed'>;
+
 export class StatCache {
   /** The files that are in each tree's folder but in no branch, as of the last call of `suspects` for the tree. */
   readonly looseFiles = new Map<string, readonly string[]>();
@@ -29,7 +32,9 @@ export class StatCache {
   readonly #shards: ShardTable;
   readonly #options: StatCacheOptions;
   readonly #pool: CheckPool;
-  readonly #settledNow = new Map<string, { rulesKey: string; count: number; shards: Set<number> }>();
+  readonly #builtNow = new Map<string, { count: number; shards: Set<number> }>();
+  /** What `survey` found in each tree's shards. A report is dropped once it is used, or a branch in it is touched. */
+  readonly #surveyed = new Map<string, Map<number, Report>>();
 
   constructor(database: CacheDatabase, shards: ShardTable, options: StatCacheOptions) {
     this.#database = database;
@@ -38,8 +43,45 @@ export class StatCache {
     this.#pool = new CheckPool(shards, { ...options, databasePath: database.sqlite.name });
   }
 
-  async suspects(tree: string, rulesKey: string | null): Promise<Suspect[]> {
-    const known = await this.#check(tree, rulesKey, this.#shards.numbers(tree));
+  /**
+   * Compares a tree with the disk ahead of `suspects`, which then need not look again. Returns a digest for each shard
+   * in which no file has changed. While a shard has the same digest, its branches have the same files.
+   */
+  async survey(tree: string): Promise<Map<number, string>> {
+    const reports = await this.#check(tree, this.#shards.numbers(tree));
+    this.#surveyed.set(tree, reports);
+    return new Map([...reports.values()].flatMap(({ number, digest }) => (digest ? [[number, digest]] : [])));
+  }
+
+  /** Says that a branch's files may have changed since `survey`. */
+  touch({ tree, branch }: BranchRef): void {
+    this.#surveyed.get(tree)?.delete(shardOf(branch));
+  }
+
+  async #knownSuspects(
+    tree: string,
+    rulesKey: string | null,
+    skipped: readonly string[],
+  ): Promise<Suspect[]> {
+    const keys = this.#shards.rulesKeys(tree);
+    const surveyed = this.#surveyed.get(tree) ?? new Map<number, Report>();
+    this.#surveyed.delete(tree);
+    // Under other rules every branch is a suspect, so there is nothing to stat.
+    const hasSameRules = (number: number): boolean => rulesKey !== null && keys.get(number) === rulesKey;
+    const unsurveyed = [...keys.keys()].filter((number) => hasSameRules(number) && !surveyed.has(number));
+    const checked = await this.#check(tree, unsurveyed);
+    return [...keys.keys()].flatMap((number) => {
+      const branches = hasSameRules(number)
+        ? (checked.get(number) ?? surveyed.get(number)!).notable.filter(
+            ([, buildState, isUnchanged]) => !isUnchanged || !onlyWaitsFor(buildState, skipped),
+          )
+        : this.#shards.read(tree, number).entries;
+      return branches.map(([branch, buildState]) => ({ branch, failedBefore: buildState === 'failed' }));
+    });
+  }
+
+  async suspects(tree: string, rulesKey: string | null, skipped: readonly string[] = []): Promise<Suspect[]> {
+    const known = await this.#knownSuspects(tree, rulesKey, skipped);
     const tables = { database: this.#database, shards: this.#shards };
     const listing = listTree(
       tables,
@@ -57,18 +99,15 @@ export class StatCache {
     return known.concat(listing.newBranches.map((branch) => ({ branch, failedBefore: false })));
   }
 
-  async #check(tree: string, rulesKey: string | null, shards: readonly number[]): Promise<Suspect[]> {
-    const found = new Map<number, Suspect[]>();
+  async #check(tree: string, shards: readonly number[]): Promise<Map<number, Report>> {
+    const found = new Map<number, Report>();
     this.#database.commit();
-    await this.#pool.check(
-      { tree, folder: join(this.#options.forestFolder, tree), rulesKey, shards },
-      (report) => {
-        found.set(report.number, report.suspects);
-        if (report.refreshed && this.#database.writable)
-          this.#shards.refresh(tree, report.number, report.refreshed);
-      },
-    );
-    return shards.flatMap((number) => found.get(number)!);
+    const folder = join(this.#options.forestFolder, tree);
+    await this.#pool.check({ tree, folder, shards }, ({ refreshed, ...report }) => {
+      found.set(report.number, report);
+      if (refreshed && this.#database.writable) this.#shards.refresh(tree, report.number, refreshed);
+    });
+    return found;
   }
 
   #knownFilesText({ tree, branch }: BranchRef): string {
@@ -102,6 +141,7 @@ export class StatCache {
 
   /** Records the digest of a source file that this process has just written, so that the file is not hashed again. */
   noteWrite(ref: BranchRef, name: string, sha256: string): void {
+    this.touch(ref);
     const stat = recordOf(statSync(join(this.#options.forestFolder, ref.tree, ref.branch, name)));
     const others = this.#database
       .parse<KnownFile[]>(this.#knownFilesText(ref))
@@ -113,17 +153,17 @@ export class StatCache {
   remember(ref: BranchRef, folder: TrackedFolder, buildState: BuildState, rulesKey: string): void {
     this.#saveKnownFiles(ref, folder.knownFiles());
     if (ref.branch === '') return;
-    if (buildState !== 'settled') return this.suspect(ref, buildState);
-    this.#shards.set(ref, settled(folder.watched()), rulesKey);
-    const soFar = this.#settledNow.get(ref.tree) ?? { count: 0, shards: new Set<number>() };
-    this.#settledNow.set(ref.tree, {
-      rulesKey,
+    this.touch(ref);
+    this.#shards.set(ref, watching(buildState, folder.watched()), rulesKey);
+    const soFar = this.#builtNow.get(ref.tree) ?? { count: 0, shards: new Set<number>() };
+    this.#builtNow.set(ref.tree, {
       count: soFar.count + 1,
       shards: soFar.shards.add(shardOf(ref.branch)),
     });
   }
 
   suspect(ref: BranchRef, buildState: BuildState): void {
+    this.touch(ref);
     this.#shards.set(ref, unsettled(buildState));
   }
 
@@ -132,6 +172,7 @@ export class StatCache {
   }
 
   forget(ref: BranchRef): void {
+    this.touch(ref);
     this.#database.run('DELETE FROM folders WHERE tree = ? AND branch = ?', ref.tree, ref.branch);
     // The branch's folder may have been created again by now, and only a new listing of the tree would show that.
     this.#database.run('DELETE FROM listings WHERE tree = ?', ref.tree);
@@ -143,10 +184,10 @@ export class StatCache {
    * them.
    */
   async confirmFolders(): Promise<void> {
-    for (const [tree, { rulesKey, count, shards }] of this.#settledNow) {
-      if (count >= FOLDERS_WORTH_CONFIRMING) await this.#check(tree, rulesKey, [...shards]);
+    for (const [tree, { count, shards }] of this.#builtNow) {
+      if (count >= FOLDERS_WORTH_CONFIRMING) await this.#check(tree, [...shards]);
     }
-    this.#settledNow.clear();
+    this.#builtNow.clear();
   }
 
   close(): Promise<void> {

@@ -6,7 +6,7 @@ import { changedSources } from './find.ts';
 import { removeOrphans } from './outputs.ts';
 import { FAILED, findStep, hasOwnValue, type NodeRecord, UNDONE } from './records.ts';
 import type { Rule } from './rule.ts';
-import { rootRef, type Runtime } from './runtime.ts';
+import { type BuildState, rootRef, type Runtime, waitingFor } from './runtime.ts';
 import type { FoundNode } from './staleness.ts';
 import { type Outcome, type Pass, StepRunner } from './step-runner.ts';
 import { sourceDigests } from './steps.ts';
@@ -91,6 +91,12 @@ function mayHaveLeftTraces(
   return log.wasDeleted(node.ref) || results.hasHistory(node.ref);
 }
 
+function buildStateOf({ hasFailed, waiting }: StepRunner, { undone }: NodeRecord): BuildState {
+  if (hasFailed) return 'failed';
+  if (undone.length > 0) return 'unsettled';
+  return waiting.size > 0 ? waitingFor(Array.from(waiting.keys(), ({ name }) => name)) : 'settled';
+}
+
 export async function buildNode(pass: Pass, found: FoundNode, rulesKey: string): Promise<BuiltNode> {
   const { runtime } = pass.engine;
   const { node, last } = found;
@@ -101,8 +107,7 @@ export async function buildNode(pass: Pass, found: FoundNode, rulesKey: string):
   const record = nodeRecord(runtime, found, runner);
   removeOrphans(node.folder, record, last);
   const rows = rowChanges(pass, found, runner, record);
-  const unsettled = record.undone.length > 0 || waiting.size > 0;
-  const buildState = runner.hasFailed ? 'failed' : unsettled ? 'unsettled' : 'settled';
+  const buildState = buildStateOf(runner, record);
   const kept = record.steps.filter((step) => step.outcome !== 'dropped' && values.has(step.digest));
   return {
     ref: node.ref,

@@ -38,13 +38,13 @@ function leastRecentlyRunFirst(
 
 /**
  * Returns undefined for a sealed tree with no pending work. A plan passes `storesChanged`, because a plan cannot
- * record in the log that a store has changed.
+ * record in the log that a store has changed, and `listsWaiting`, because it shows the steps that a build would skip.
  */
 export async function enterTree(
   engine: Engine,
   request: Request,
   { tree, branches }: TreeSelection,
-  storesChanged = false,
+  { storesChanged = false, listsWaiting = false } = {},
 ): Promise<EnteredTree | undefined> {
   const { forest } = engine.runtime;
   const policy = await treePolicyFor(engine, request, tree, storesChanged);
@@ -53,7 +53,9 @@ export async function enterTree(
   const rulesKey = rulesKeyOf(engine, root, policy);
   if (branches) return { policy, root, rulesKey, branches };
 
-  const suspects = await forest.suspects(tree, storesChanged || request.force ? null : rulesKey);
+  // A sealed tree must learn which rules are unfinished, so it opens the branches that wait.
+  const skipped = listsWaiting || policy.seal !== undefined ? [] : request.skip;
+  const suspects = await forest.suspects(tree, storesChanged || request.force ? null : rulesKey, skipped);
   // Branches that failed before come last. Otherwise they could use up the limit in every build.
   const ordered = suspects.toSorted((a, b) => Number(a.failedBefore) - Number(b.failedBefore));
   const names = ordered.map(({ branch }) => branch);

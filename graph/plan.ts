@@ -110,9 +110,11 @@ export async function* plan(engine: Engine, request: Request): AsyncGenerator<Pl
   const storesChanged = (await changedStoreStamps(engine)).size > 0;
   const branchLimit = { left: request.limit ?? Infinity };
   for (const selection of treesToVisit(request, engine.runtime.log)) {
-    const entered = await enterTree(engine, request, selection, storesChanged).catch((error: unknown) => ({
-      error,
-    }));
+    const entered = await enterTree(engine, request, selection, { storesChanged, listsWaiting: true }).catch(
+      (error: unknown) => ({
+        error,
+      }),
+    );
     if (entered && 'error' in entered)
       yield { kind: 'unreadable', ref: rootRef(selection.tree), logged: undefined, ...entered };
     else if (entered) yield* planTree(engine, selection, entered, branchLimit);

@@ -20,8 +20,19 @@ export interface Leaf {
   readonly sources: SourceInputs;
 }
 
-/** A settled branch has no stale step. Only such a branch can be skipped unopened, if its files are unchanged. */
-export type BuildState = 'settled' | 'unsettled' | 'failed';
+/**
+ * A settled branch has no stale step, so it can be skipped unopened if its files are unchanged. So can a branch whose
+ * only stale steps wait for slow rules, in a build that skips those rules.
+ */
+export type BuildState = 'settled' | 'unsettled' | 'failed' | `waits for ${string}`;
+
+export const waitingFor = (rules: readonly string[]): BuildState => `waits for ${rules.join()}`;
+
+export const onlyWaitsFor = (state: BuildState, rules: readonly string[]): boolean =>
+  /^waits for (.+)/
+    .exec(state)?.[1]
+    ?.split(',')
+    .every((rule) => rules.includes(rule)) === true;
 
 export interface OutputFolder {
   /** The digest of each derived file that is there now, by path. */
@@ -67,9 +78,9 @@ export interface Forest {
   outsideInputs?(tree: string): Promise<SourceInputs>;
   /**
    * Returns the branches that are new, deleted or modified, or were not settled under `rulesKey`. Pass null to get
-   * every branch.
+   * every branch. A branch that only waits for the `skipped` rules may be left out.
    */
-  suspects(tree: string, rulesKey: string | null): Promise<readonly Suspect[]>;
+  suspects(tree: string, rulesKey: string | null, skipped?: readonly string[]): Promise<readonly Suspect[]>;
   /** Returns undefined if the node no longer exists. Throws if that cannot be determined. */
   open(ref: BranchRef): Promise<Node | undefined>;
   /**

@@ -1,4 +1,4 @@
-// The pull at the start of a build: makes its request, and passes the files that it writes to the stat cache.
+// The pull at the start of a build: makes its request, and shares what it knows of the disk with the stat cache.
 
 import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
@@ -71,6 +71,8 @@ function pullRequestOf({ context, session, report, signal }: Pulling, options: P
       const notice = keepWorkWithWithdrawn(session, { tree, branch }, posted);
       if (notice) report.notice(notice);
     },
+    survey: (docket) => session.stats.survey(docket),
+    noteUpdate: (tree, branch) => session.stats.touch({ tree, branch }),
     noteWrite(path, sha256) {
       const [tree, branch, name] = relative(context.layout.comments, path).split(sep);
       session.stats.noteWrite({ tree: tree!, branch: branch! }, name!, sha256);

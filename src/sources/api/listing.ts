@@ -15,6 +15,8 @@ const MOST_PASSES_OVER_A_TIE = 3;
 const FROM = 'filter[lastModifiedDate][ge]';
 const TO = 'filter[lastModifiedDate][le]';
 
+export const NEWEST_FIRST: Query = { sort: '-lastModifiedDate' };
+
 export interface Listing {
   readonly api: ApiClient;
   readonly collection: Collection;
@@ -37,8 +39,9 @@ async function listPage({ api, collection, onRow }: Listing, query: Query): Prom
 }
 
 /** Returns the most recently changed rows, and the total. One request is enough to show that nothing is new. */
-export async function listNewest(listing: Listing): Promise<Page> {
-  const page = await listPage(listing, { ...listing.filter, sort: '-lastModifiedDate' });
+export async function listNewest(listing: Listing, fetched?: Page): Promise<Page> {
+  fetched?.rows.forEach(listing.onRow);
+  const page = fetched ?? (await listPage(listing, { ...listing.filter, ...NEWEST_FIRST }));
   if (page.total > 0 && page.rows.length === 0) throw endedEarly();
   return page;
 }

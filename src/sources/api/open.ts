@@ -5,9 +5,10 @@ import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { lineIn } from '../contract/json-fields.ts';
 import type { DocumentSearch, FoundDocument } from '../federal-register/discover.ts';
 import type { SourceClient } from '../run/source.ts';
-import { eachPublishedDocket } from '../update/docket-pull.ts';
+import { type DocketPull, eachPublishedDocket } from '../update/docket-pull.ts';
 import type { PullContext } from '../update/pull-context.ts';
 import { ApiClient, type Query } from './client.ts';
+import { fetchFirstPages, type FirstPages, showsNoChange } from './first-pages.ts';
 import { Pacer } from './pacer.ts';
 import { ApiPull } from './pull-api.ts';
 import { docketOf, readDetail } from './responses.ts';
@@ -37,10 +38,19 @@ async function findDocuments(api: ApiClient, search: DocumentSearch): Promise<Fo
 export function openApi(settings: ApiSettings, context: PullContext): SourceClient {
   const pacer = new Pacer((message) => context.notice(message), context.request.signal);
   const api = new ApiClient(context.connect(apiAddress(settings), 'api'), pacer, settings.key);
+  const fetched = new Map<DocketPull, FirstPages>();
   return {
+    async isUnchanged(docket) {
+      const pages = await fetchFirstPages(api, docket.id);
+      fetched.set(docket, pages);
+      return showsNoChange(docket, pages);
+    },
     pull: (dockets) =>
       eachPublishedDocket(dockets, async (docket) => {
-        if (!context.budget.cutShort) await new ApiPull(api, docket).run();
+        // If another source has brought news since, the pages may be older than that news.
+        const pages = docket.hasChanged ? undefined : fetched.get(docket);
+        fetched.delete(docket);
+        if (!context.budget.cutShort) await new ApiPull(api, docket, pages).run();
       }),
     locate: (id) => locate(api, id),
     findDocuments: (search) => findDocuments(api, search),

@@ -4,8 +4,9 @@ import { SourceFault } from '../../services/http/fault.ts';
 import { lineIn } from '../contract/json-fields.ts';
 import { NOTES } from '../save/ledger.ts';
 import type { DocketPull } from '../update/docket-pull.ts';
-import { type ApiClient, BadQuery, type Query } from './client.ts';
+import { type ApiClient, BadQuery, type Page, type Query } from './client.ts';
 import { DetailFetcher } from './details.ts';
+import type { FirstPages } from './first-pages.ts';
 import { endedEarly, listNewest, objectIdOf, type Listing, listSince } from './listing.ts';
 import { documentOf, instantIn, type Item, readDetail } from './responses.ts';
 import { API } from './settings.ts';
@@ -32,13 +33,16 @@ export class ApiPull {
   /** The API's count of comments in the last pull. */
   readonly #earlierTotal: number | null;
   readonly #details: DetailFetcher;
+  /** The pages that were asked for ahead, and have not been used. */
+  readonly #firstPages: FirstPages;
   #docketItem: Promise<Item | undefined> | undefined;
   #documentsFault: SourceFault | undefined;
   #newRows = 0;
   /** How many rows the last listing could not reach. */
   #unreached = 0;
 
-  constructor(api: ApiClient, docket: DocketPull) {
+  constructor(api: ApiClient, docket: DocketPull, firstPages: FirstPages = {}) {
+    this.#firstPages = { ...firstPages };
     this.#api = api;
     this.#docket = docket;
     this.#details = new DetailFetcher(api, docket);
@@ -95,6 +99,12 @@ export class ApiPull {
     return this.#docketItem;
   }
 
+  #listNewest(listing: Listing): Promise<Page> {
+    const fetched = this.#firstPages[listing.collection];
+    delete this.#firstPages[listing.collection];
+    return listNewest(listing, fetched);
+  }
+
   /** This runs in every pull, so that an extended or new comment period is noticed. */
   async #listDocuments(): Promise<void> {
     const docket = this.#docket;
@@ -105,7 +115,7 @@ export class ApiPull {
       filter: { 'filter[docketId]': docket.id },
       onRow: (row) => (changes += Number(docket.details.takeDocument(documentOf(row), row.modified))),
     };
-    const first = await listNewest(listing);
+    const first = await this.#listNewest(listing);
     // A docket rarely has no documents, and a wrong answer here would hide a new comment period.
     const { rows, total } = first.total > 0 ? first : await listNewest(listing);
     if (total > rows.length && (changes > 0 || docket.details.record.documents.length < total))
@@ -171,7 +181,7 @@ export class ApiPull {
     let total = 0;
     for (const listing of listings) {
       const newRowsBefore = this.#newRows;
-      const page = await listNewest(listing);
+      const page = await this.#listNewest(listing);
       const newest =
         page.rows
           .flatMap(({ modified }) => (modified && Date.parse(modified) < latestMs ? modified : []))

@@ -18,10 +18,17 @@ export interface PullRequest extends SourceContext {
   readonly limit: number;
   /** A frozen docket is selected, but no source is asked about it and nothing is written in it. */
   readonly isFrozen?: (docket: string) => boolean;
+  /**
+   * Looks at a docket's files, and returns a digest for each shard of comments in which none has changed since the
+   * last build. Without this, the pull stats every file itself.
+   */
+  readonly survey?: (docket: string) => Promise<ReadonlyMap<number, string>>;
   readonly signal: AbortSignal;
   readonly report: (event: PullEvent) => void;
   /** Called after a comment's files are in place. A new comment that is already withdrawn gets both calls. */
   readonly noteChange: (docket: string, comment: string, change: CommentChange) => void;
+  /** Called before anything in a comment's folder may change. */
+  readonly noteUpdate?: (docket: string, comment: string) => void;
   /** Called before a withdrawal changes anything on disk, so that the comment can be hidden even if the pull then dies. */
   readonly noteWithdrawal?: (docket: string, comment: string) => void;
   /** Called before a later comment, posted at `posted`, takes the id and the folder of a withdrawn comment. */

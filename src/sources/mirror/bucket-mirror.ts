@@ -1,51 +1,35 @@
 // A mirror over HTTP: a public S3 bucket, listed with ListObjectsV2 and read with no signature.
 
-import { SaxesParser } from 'saxes';
 import { outage, SourceFault } from '../../services/http/fault.ts';
 import { readBody, type Service } from '../../services/http/service.ts';
 import type { ListedObject } from '../save/listed-objects.ts';
 import type { Chunks } from '../save/staging.ts';
+import { type BucketPage, readBucketPage } from './bucket-page.ts';
 import { checkedAgainstEtag } from './etag.ts';
-import { folderKey, isTombstone, type Mirror, type MirrorFolderName, strayTombstonesKey } from './mirror.ts';
+import {
+  folderKey,
+  type ListingPage,
+  type Mirror,
+  type MirrorFolderName,
+  onlyTombstones,
+  strayTombstonesKey,
+} from './mirror.ts';
 
 /** A full page of 1,000 keys is about 400 kB. */
 const LARGEST_LISTING_BYTES = 16 * 2 ** 20;
 /** Extra bytes to allow, so that an error page can be read in place of a small object. */
 const SLACK_BYTES = 2 ** 16;
 
-type Fields = Record<string, string | undefined>;
+/** How many pages of one folder are asked for at once, where an earlier listing shows where each starts. */
+const PAGES_AHEAD = 16;
 
-interface Listing {
-  readonly contents: readonly Fields[];
-  readonly page: Fields;
-}
-
-/** Returns undefined unless the text is a whole ListBucketResult. */
-function parseListing(xml: string): Listing | undefined {
-  const parser = new SaxesParser();
-  const contents: Fields[] = [];
-  const page: Fields = {};
-  const open: string[] = [];
-  let root: string | undefined;
-  let text = '';
-  parser.on('opentag', ({ name }) => {
-    root ??= name;
-    if (name === 'Contents') contents.push({});
-    open.push(name);
-    text = '';
+function objectsIn(page: BucketPage, parent: string, folder: MirrorFolderName): ListedObject[] {
+  return page.contents().flatMap(({ Key = '', Size, ETag, LastModified }) => {
+    const name = Key.slice(parent.length);
+    if (!Key.startsWith(parent) || !name || name.includes('/')) return [];
+    const size = Number(Size) || 0;
+    return [{ folder, name, size, version: `${size}:${ETag || LastModified}`.replaceAll(/["/]/g, '') }];
   });
-  parser.on('text', (piece) => (text += piece));
-  parser.on('closetag', ({ name }) => {
-    open.pop();
-    const owner = open.length === 1 ? page : open.at(-1) === 'Contents' ? contents.at(-1) : undefined;
-    if (owner) owner[name] = text;
-  });
-  try {
-    parser.write(xml).close();
-  } catch {
-    return undefined;
-  }
-  return root === 'ListBucketResult' ? { contents, page } : undefined;
 }
 
 export class BucketMirror implements Mirror {
@@ -58,35 +42,59 @@ export class BucketMirror implements Mirror {
     this.#service = service;
   }
 
-  async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
-    yield* this.#listUnder(`${folderKey(docket, folder)}/`, folder, prefix);
+  async *list(
+    docket: string,
+    folder: MirrorFolderName,
+    prefix: string,
+    earlier: ReadonlyMap<string, string> = new Map(),
+  ): AsyncGenerator<ListingPage> {
+    yield* this.#listUnder(`${folderKey(docket, folder)}/`, folder, prefix, earlier);
     const strays = strayTombstonesKey(docket, folder);
-    if (!strays) return;
-    for await (const batch of this.#listUnder(`${strays}/`, folder, prefix)) yield batch.filter(isTombstone);
+    if (strays) yield* onlyTombstones(this.#listUnder(`${strays}/`, folder, prefix, earlier));
   }
 
+  /**
+   * A page is named for the key before its first. A page that was asked for ahead is used only if the page before it
+   * still ends at that key, so the result is the same as if each page had been asked for in turn.
+   */
   async *#listUnder(
     parent: string,
     folder: MirrorFolderName,
     prefix: string,
-  ): AsyncGenerator<ListedObject[]> {
+    earlier: ReadonlyMap<string, string>,
+  ): AsyncGenerator<ListingPage> {
+    const ask = (name: string, resume: string): Promise<BucketPage> =>
+      this.#listPage(`prefix=${encodeURIComponent(parent + prefix)}${resume}`, earlier.get(name));
+    const starts = [...earlier.keys()].filter((name) => name.startsWith(parent) && name !== parent);
+    const ahead = new Map<string, Promise<BucketPage | undefined>>();
+    const askAhead = (): void => {
+      for (const start of starts.splice(0, PAGES_AHEAD - ahead.size)) {
+        // If the page is needed after all, asking for it in turn meets the same fault.
+        ahead.set(
+          start,
+          ask(start, `&start-after=${encodeURIComponent(start)}`).catch(() => undefined),
+        );
+      }
+    };
+
     const tokens = new Set<string>();
-    let resume = '';
-    for (;;) {
-      const { contents, page } = await this.#listPage(
-        `prefix=${encodeURIComponent(parent + prefix)}${resume}`,
-      );
-      yield contents.flatMap(({ Key = '', Size, ETag, LastModified }) => {
-        const name = Key.slice(parent.length);
-        if (!Key.startsWith(parent) || !name || name.includes('/')) return [];
-        const size = Number(Size) || 0;
-        return [{ folder, name, size, version: `${size}:${ETag || LastModified}`.replaceAll(/["/]/g, '') }];
-      });
-      if (page.IsTruncated !== 'true') return;
-      const token = page.NextContinuationToken;
-      if (!token || tokens.has(token)) throw new SourceFault('The mirror cut its listing short.');
-      tokens.add(token);
-      resume = `&continuation-token=${encodeURIComponent(token)}`;
+    let [name, resume] = [parent, ''];
+    try {
+      for (;;) {
+        askAhead();
+        const early = await ahead.get(name);
+        ahead.delete(name);
+        // A server that ignores `start-after` answers with its first page.
+        const page = early?.firstKey && early.firstKey > name ? early : await ask(name, resume);
+        if (page.lastKey) yield { name, digest: page.digest, objects: () => objectsIn(page, parent, folder) };
+        if (!page.isTruncated) return;
+        const token = page.nextToken;
+        if (!token || tokens.has(token)) throw new SourceFault('The mirror cut its listing short.');
+        tokens.add(token);
+        [name, resume] = [page.lastKey ?? name, `&continuation-token=${encodeURIComponent(token)}`];
+      }
+    } finally {
+      await Promise.all(ahead.values());
     }
   }
 
@@ -104,10 +112,10 @@ export class BucketMirror implements Mirror {
     });
   }
 
-  #listPage(query: string): Promise<Listing> {
+  #listPage(query: string, known: string | undefined): Promise<BucketPage> {
     const options = { maxBytes: LARGEST_LISTING_BYTES };
     return this.#service.get(`/?list-type=2&${query}`, options, async ({ status, body }) => {
-      const listing = status === 200 && parseListing((await readBody(body)).toString());
+      const listing = status === 200 && readBucketPage(await readBody(body), known);
       if (listing) return listing;
       throw this.#service.stop(
         outage(

@@ -9,8 +9,8 @@ import { FolderMirror } from './folder-mirror.ts';
 import { type Mirror, type MirrorSettings, parseRecordName } from './mirror.ts';
 
 async function readOneComment(mirror: Mirror, docket: string, place: string): Promise<Finding> {
-  for await (const batch of mirror.list(docket, 'comments', '')) {
-    const object = batch.find(({ name }) => parseRecordName(name)?.isTombstone === false);
+  for await (const page of mirror.list(docket, 'comments', '')) {
+    const object = page.objects().find(({ name }) => parseRecordName(name)?.isTombstone === false);
     if (!object) continue;
     if (parseJson(await mirror.read(docket, object, readBody)) !== undefined)
       return works(`Read a comment of ${docket} from ${place}.`);

@@ -2,15 +2,40 @@
 
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { fastHash } from '../../../cache/hashes.ts';
+import { type QuickStat, quickStatIn } from '../../../cache/quick-stat.ts';
 import { configError } from '../../errors.ts';
 import { isFolder } from '../../workspace/targets/targets.ts';
 import { yieldToEventLoop } from '../contract/in-parallel.ts';
 import type { ListedObject } from '../save/listed-objects.ts';
 import type { Chunks } from '../save/staging.ts';
-import { folderKey, isTombstone, type Mirror, type MirrorFolderName, strayTombstonesKey } from './mirror.ts';
+import {
+  folderKey,
+  type ListingPage,
+  type Mirror,
+  type MirrorFolderName,
+  onlyTombstones,
+  strayTombstonesKey,
+} from './mirror.ts';
 
-const BATCH_OBJECTS = 500;
+const PAGE_OBJECTS = 1000;
 const CHUNK_BYTES = 2 ** 20;
+
+/** A file can be overwritten with no change to its folder, so each one is statted. */
+function digestOf(names: readonly string[], disk: QuickStat): string {
+  const stats = new Float64Array(names.length * disk.last.length);
+  for (const [index, name] of names.entries())
+    if (disk.stat(name)) stats.set(disk.last, index * disk.last.length);
+  return fastHash(names.join('/')) + fastHash(new Uint8Array(stats.buffer));
+}
+
+function objectsIn(path: string, folder: MirrorFolderName, names: readonly string[]): ListedObject[] {
+  return names.flatMap((name) => {
+    const stat = statSync(`${path}/${name}`, { throwIfNoEntry: false });
+    if (!stat?.isFile()) return [];
+    return { folder, name, size: stat.size, version: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` };
+  });
+}
 
 export class FolderMirror implements Mirror {
   readonly isRemote = false;
@@ -31,28 +56,38 @@ export class FolderMirror implements Mirror {
     this.#signal = signal;
   }
 
-  async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
+  async *list(docket: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListingPage> {
     const path = this.#locate(docket, folder);
-    if (path) yield* this.#listIn(path, folder, prefix);
+    if (path) yield* this.#listIn(path, folderKey(docket, folder), folder, prefix);
     const key = strayTombstonesKey(docket, folder);
     const candidates = key ? [key, key.slice(key.indexOf('/'))] : [];
     const strays = candidates.map((candidate) => join(this.#root, candidate)).find(isFolder);
-    if (!strays) return;
-    for await (const batch of this.#listIn(strays, folder, prefix)) yield batch.filter(isTombstone);
+    if (key && strays) yield* onlyTombstones(this.#listIn(strays, key, folder, prefix));
   }
 
-  async *#listIn(path: string, folder: MirrorFolderName, prefix: string): AsyncGenerator<ListedObject[]> {
+  async *#listIn(
+    path: string,
+    key: string,
+    folder: MirrorFolderName,
+    prefix: string,
+  ): AsyncGenerator<ListingPage> {
     // The names are sorted, as a bucket lists them, because the ledger inserts sorted rows much faster.
-    const names = readdirSync(path)
+    const all = readdirSync(path)
       .filter((name) => name.startsWith(prefix))
       .toSorted();
-    for (let start = 0; start < names.length; start += BATCH_OBJECTS) {
-      yield names.slice(start, start + BATCH_OBJECTS).flatMap((name) => {
-        const stat = statSync(`${path}/${name}`, { throwIfNoEntry: false });
-        if (!stat?.isFile()) return [];
-        return { folder, name, size: stat.size, version: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` };
-      });
-      await yieldToEventLoop(this.#signal);
+    const disk = quickStatIn(path, all.length > PAGE_OBJECTS);
+    try {
+      for (let start = 0; start < all.length; start += PAGE_OBJECTS) {
+        const names = all.slice(start, start + PAGE_OBJECTS);
+        yield {
+          name: `${key}/${all[start - 1] ?? ''}`,
+          digest: digestOf(names, disk),
+          objects: () => objectsIn(path, folder, names),
+        };
+        await yieldToEventLoop(this.#signal);
+      }
+    } finally {
+      disk.close();
     }
   }
 

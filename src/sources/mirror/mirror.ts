@@ -10,12 +10,29 @@ export type MirrorSettings = { readonly folder: string } | { readonly url: strin
 
 export type MirrorFolderName = ListedObject['folder'];
 
+export interface ListingPage {
+  /** Says where in the docket's listing the page starts. */
+  readonly name: string;
+  /** Changes whenever the page's objects do. */
+  readonly digest: string;
+  /** This costs far more than the digest, so it is called only for a page that has changed. */
+  objects(): readonly ListedObject[];
+}
+
 export interface Mirror {
   readonly isRemote: boolean;
   /** How many comments are worth fetching at once. */
   readonly concurrency: number;
-  /** Yields, in batches, the objects in one of a docket's folders whose names start with `prefix`. */
-  list(docket: string, folder: MirrorFolderName, prefix: string): AsyncIterable<readonly ListedObject[]>;
+  /**
+   * Lists the objects in one of a docket's folders whose names start with `prefix`.
+   * `earlier` has the digests of an earlier listing's pages, by name and in order. It only makes the listing quicker.
+   */
+  list(
+    docket: string,
+    folder: MirrorFolderName,
+    prefix: string,
+    earlier?: ReadonlyMap<string, string>,
+  ): AsyncIterable<ListingPage>;
   read<Result>(
     docket: string,
     object: ListedObject,
@@ -38,7 +55,11 @@ export function strayTombstonesKey(docket: string, folder: MirrorFolderName): st
   return isStray ? folderKey(docket, folder, guessedAgency) : undefined;
 }
 
-export const isTombstone = ({ name }: ListedObject): boolean => parseRecordName(name)?.isTombstone === true;
+const isTombstone = ({ name }: ListedObject): boolean => parseRecordName(name)?.isTombstone === true;
+
+export async function* onlyTombstones(pages: AsyncIterable<ListingPage>): AsyncGenerator<ListingPage> {
+  for await (const page of pages) yield { ...page, objects: () => page.objects().filter(isTombstone) };
+}
 
 export interface RecordName {
   readonly id: string;

@@ -5,7 +5,6 @@ import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { isBlockPage } from '../downloads/block-page.ts';
 import type { SourceClient } from '../run/source.ts';
 import { discard, stage } from '../save/staging.ts';
-import { eachPublishedDocket } from '../update/docket-pull.ts';
 import type { ObjectStore } from '../update/object-store.ts';
 import type { PullContext } from '../update/pull-context.ts';
 import { BucketMirror } from './bucket-mirror.ts';
@@ -21,8 +20,8 @@ import { pullFromMirror } from './pull-mirror.ts';
 import { readUnseenCopies } from './read-records.ts';
 
 async function lists(mirror: Mirror, docket: string, folder: MirrorFolderName, id: string): Promise<boolean> {
-  for await (const batch of mirror.list(docket, folder, id)) {
-    if (batch.some(({ name }) => parseRecordName(name)?.id === id)) return true;
+  for await (const page of mirror.list(docket, folder, id)) {
+    if (page.objects().some(({ name }) => parseRecordName(name)?.id === id)) return true;
   }
   return false;
 }
@@ -59,7 +58,7 @@ export function openMirror(settings: MirrorSettings, context: PullContext): Sour
       ? new FolderMirror(settings.folder, context.request.signal)
       : new BucketMirror(context.connect({ name: 'The mirror', url: settings.url }, 'mirror'));
   return {
-    pull: (dockets) => eachPublishedDocket(dockets, (docket) => pullFromMirror(mirror, docket)),
+    pull: (dockets) => pullFromMirror(mirror, dockets, context.request.signal),
     locate: (id, candidates) => locate(mirror, id, candidates),
     store: storeOf(mirror),
   };

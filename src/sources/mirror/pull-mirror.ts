@@ -1,120 +1,86 @@
-// Pulls a docket from the mirror: lists it whole, and fetches only the objects that are new or changed.
+// Pulls dockets from the mirror: lists them side by side, and then fetches only the objects that are new or changed.
 
-import { isSafeId, quoted } from '../../workspace/paths/ids.ts';
-import { documentOf, readDetail } from '../api/responses.ts';
-import { allEnded, inParallel } from '../contract/in-parallel.ts';
-import { lineIn } from '../contract/json-fields.ts';
-import type { ListedObject } from '../save/listed-objects.ts';
+import { looksPublished } from '../../workspace/paths/ids.ts';
+import { inParallel } from '../contract/in-parallel.ts';
+import { NOTES } from '../save/ledger.ts';
 import { CommentUpdate } from '../update/comment-update.ts';
 import type { DocketPull } from '../update/docket-pull.ts';
-import { MIRROR, type Mirror, type MirrorFolderName, ownerOfFile, parseRecordName } from './mirror.ts';
-import { readJson, readUnseenCopies, readVersions } from './read-records.ts';
+import { listDocket } from './list-docket.ts';
+import type { Mirror } from './mirror.ts';
+import { readUnseenCopies, readVersions } from './read-records.ts';
 import { holdBoth, mayBeReused, reuseIn } from './reused-id.ts';
 
-/** Up to this many named comments are each listed by their own prefix. */
-const MOST_PREFIXES = 10;
+/** Each docket asks for many pages at once, and holds them in memory. */
+const DOCKETS_AT_ONCE = 5;
 
-type List = (folder: MirrorFolderName, prefix: string) => AsyncIterable<readonly ListedObject[]>;
-
-async function listComments(list: List, docket: DocketPull, folder: MirrorFolderName): Promise<void> {
-  const { only, context } = docket;
-  for (const prefix of only && only.size <= MOST_PREFIXES ? only : ['']) {
-    for await (const batch of list(folder, prefix)) {
-      for (const object of batch) {
-        const id = folder === 'comments' ? parseRecordName(object.name)?.id : ownerOfFile(object.name);
-        if (id === undefined || (only && !only.has(id))) continue;
-        if (folder === 'comments') docket.known = true;
-        if (isSafeId(id)) context.ledger.objects.add(docket.id, id, object);
-        else if (folder === 'comments') {
-          const reason = `The mirror's ${quoted(object.name)} is not named for a comment, so it is left out.`;
-          docket.gaps.set(docket.id, MIRROR, encodeURIComponent(object.name), { status: 'failed', reason });
-        }
-      }
-    }
-  }
+interface Changes {
+  /** How many comments have objects that are new or changed. */
+  readonly total: number;
+  readonly hasAnswered: boolean;
 }
 
-/** Reads the docket's own record, or the records of its documents. */
-async function readMetadata(
-  mirror: Mirror,
-  list: List,
-  docket: DocketPull,
-  folder: MirrorFolderName,
-): Promise<void> {
+const changedIds = ({ id, context }: DocketPull): AsyncIterable<string> =>
+  context.ledger.objects.changedIds(id, { all: context.request.force });
+
+/** Once no comment has changed, that is noted, so that later pulls need not count until something else changes. */
+async function countChanged(docket: DocketPull): Promise<number> {
   const { ledger, request } = docket.context;
-  const { title, documents } = docket.details.record;
-  const isHeld = folder === 'docket' ? title !== null : documents.length > 0;
-  const noted: [string, string][] = [];
-  const titles: { modified: string; title: string | null | undefined }[] = [];
-  for await (const batch of list(folder, '')) {
-    const records = batch.filter(({ name }) => parseRecordName(name)?.isTombstone === false);
-    await inParallel(
-      records,
-      { concurrency: Math.min(mirror.concurrency, 32), signal: request.signal },
-      async (object) => {
-        const note = `${folder}/${object.name}`;
-        docket.known = true;
-        if (isHeld && !request.force && ledger.note(docket.id, note) === object.version) return;
-        const item = readDetail(await readJson(mirror, docket.id, object));
-        if (item && folder === 'documents') docket.details.takeDocument(documentOf(item), item.modified);
-        else if (item) titles.push({ modified: item.modified ?? '', title: lineIn(item.attributes.title) });
-        noted.push([note, object.version]);
-      },
-    );
-  }
-  const newest = titles.toSorted((a, b) => (a.modified < b.modified ? -1 : 1)).at(-1);
-  if (newest) docket.details.takeTitle(newest.title, { replace: true });
-  docket.afterSaving(() => {
-    for (const [note, version] of noted) ledger.setNote(docket.id, note, version);
-  });
+  const isOrdinary = !docket.only && !request.force;
+  if (isOrdinary && ledger.note(docket.id, NOTES.listingIsSeen)) return 0;
+  let total = 0;
+  for await (const _ of changedIds(docket)) total += 1;
+  if (isOrdinary && total === 0) ledger.setNote(docket.id, NOTES.listingIsSeen, 'yes');
+  return total;
 }
 
-/** Lists the docket into the ledger. If that fails after the mirror has answered, the docket keeps a gap. */
-async function listDocket(mirror: Mirror, docket: DocketPull): Promise<void> {
-  let hasAnswered = false;
-  const list: List = async function* (folder, prefix) {
-    for await (const batch of mirror.list(docket.id, folder, prefix)) {
-      if (!hasAnswered && batch.length > 0 && !docket.only) {
-        docket.gaps.close(docket.id, ({ topic }) => topic === MIRROR);
-        docket.beginListing();
-        hasAnswered = true;
-      }
-      yield batch;
-    }
-  };
-  await allEnded([
-    ...(['comments', 'comments_attachments'] as const).map((folder) => listComments(list, docket, folder)),
-    ...(['docket', 'documents'] as const).map((folder) =>
-      docket.attempt(() => readMetadata(mirror, list, docket, folder)),
-    ),
-  ]);
-  if (hasAnswered) docket.endListing();
-}
-
-export async function pullFromMirror(mirror: Mirror, docket: DocketPull): Promise<void> {
-  const { ledger, request } = docket.context;
-  const changedIds = (): AsyncIterable<string> =>
-    ledger.objects.changedIds(docket.id, { all: request.force });
+async function findChanges(mirror: Mirror, docket: DocketPull): Promise<Changes> {
+  const { ledger } = docket.context;
   const noteListed = (): void => {
     for (const id of ledger.objects.unheldIds(docket.id)) docket.noteListed(id);
   };
-  let total = 0;
   try {
-    await listDocket(mirror, docket);
-    for await (const _ of changedIds()) total += 1;
+    const hasAnswered = await listDocket(mirror, docket);
+    const total = await countChanged(docket);
+    docket.contacted ||= mirror.isRemote;
+    if (total > 0) noteListed();
+    else if (hasAnswered) docket.endListing();
+    return { total, hasAnswered };
   } catch (error) {
     noteListed();
     // A partial listing would make the files that it left out look absent.
     ledger.objects.drop(docket.id);
     throw error;
   }
-  docket.contacted ||= mirror.isRemote;
-  if (total === 0) return;
-  noteListed();
-  await docket.eachComment(changedIds(), { concurrency: mirror.concurrency, total }, async (id) => {
+}
+
+async function fetchChanges(
+  mirror: Mirror,
+  docket: DocketPull,
+  { total, hasAnswered }: Changes,
+): Promise<void> {
+  if (hasAnswered) docket.endListing();
+  await docket.eachComment(changedIds(docket), { concurrency: mirror.concurrency, total }, async (id) => {
     const update = new CommentUpdate(docket, id);
     const copies = await readUnseenCopies(mirror, update);
     const reuse = mayBeReused(update, copies) && reuseIn(id, await readVersions(mirror, update));
     await (reuse ? holdBoth(update, reuse) : update.apply(copies));
   });
+  await countChanged(docket);
+}
+
+/** One failure stops no other docket. */
+export async function pullFromMirror(
+  mirror: Mirror,
+  dockets: readonly DocketPull[],
+  signal: AbortSignal,
+): Promise<void> {
+  const found = new Map<DocketPull, Changes>();
+  const published = dockets.filter(({ id }) => looksPublished(id));
+  await inParallel(published, { concurrency: DOCKETS_AT_ONCE, signal }, (docket) =>
+    docket.attempt(async () => void found.set(docket, await findChanges(mirror, docket))),
+  );
+  for (const docket of published) {
+    const changes = found.get(docket);
+    if (changes?.total) await docket.attempt(() => fetchChanges(mirror, docket, changes));
+  }
 }

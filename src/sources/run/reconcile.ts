@@ -55,6 +55,7 @@ export async function reconcile(docket: DocketPull): Promise<void> {
   // A docket that no source has supplied is the user's own, and may be large.
   if (!isNew && !docket.hadSuppliedIds && !docket.state.lastPullAt) return;
   if (!isNew && context.ledger.note(id, NOTES.folder) !== suppliedIds.stamp()) {
+    context.ledger.audits.forget(id);
     forgetUnsupplied(docket, await completeSuppliedIds(docket));
     docket.hadSuppliedIds = suppliedIds.exists();
   }

@@ -5,6 +5,7 @@ import { isCorruption } from '../../../cache/sqlite.ts';
 import { PipelineError } from '../../errors.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { isFolder, mergeSelections } from '../../workspace/targets/targets.ts';
+import { inParallel } from '../contract/in-parallel.ts';
 import type { PullRequest, PullResult } from '../contract/pull-request.ts';
 import { ranksOf } from '../contract/rank.ts';
 import { DocketPull } from '../update/docket-pull.ts';
@@ -17,6 +18,8 @@ import { TargetResolver } from './resolve-targets.ts';
 import type { OpenSource } from './source.ts';
 import { unknownTarget } from './unknown-target.ts';
 
+const DOCKETS_AT_ONCE = 5;
+
 async function openSources(context: PullContext, plan: PullPlan): Promise<OpenSource[]> {
   const opened: OpenSource[] = [];
   for (const [source, settings] of plan.settings.enabled) {
@@ -25,6 +28,21 @@ async function openSources(context: PullContext, plan: PullPlan): Promise<OpenSo
     opened.push({ source, client });
   }
   return opened;
+}
+
+/** Marks the dockets in which no source can have anything new. */
+async function findCurrent(
+  { request }: PullContext,
+  sources: readonly OpenSource[],
+  suspects: ReadonlyMap<DocketPull, NameSet>,
+): Promise<void> {
+  const isUnchanged = sources.find(({ client }) => client.isUnchanged)?.client.isUnchanged;
+  if (!isUnchanged || request.force) return;
+  const proven = [...suspects].filter(([{ state, only }, ids]) => state.proven && !only && ids.size === 0);
+  await inParallel(proven, { concurrency: DOCKETS_AT_ONCE, signal: request.signal }, async ([docket]) => {
+    const wantsNothing = !docket.wantsFiles && docket.gaps.isEmpty && docket.unfetched.size === 0;
+    docket.isCurrent = (await isUnchanged(docket)) && wantsNothing;
+  });
 }
 
 /**
@@ -50,6 +68,7 @@ async function askSources(
       suspects.set(docket, await findSuspects(docket));
     });
   }
+  await findCurrent(context, sources, suspects);
   const afterStore = sources.findIndex(({ client }) => client.store) + 1;
   await ask(sources.slice(0, afterStore));
   for (const [docket, ids] of suspects) await docket.attempt(() => updateSuspects(docket, ids));

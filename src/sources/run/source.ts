@@ -52,6 +52,11 @@ export interface SourceClient {
   pull(dockets: readonly DocketPull[]): Promise<void>;
 
   /**
+   * For a live source: asks whether the agency has changed no comment since the docket was proven complete.
+   * It is called before any source's `pull`, for several dockets at once, and must change nothing.
+   */
+  readonly isUnchanged?: (docket: DocketPull) => Promise<boolean>;
+  /**
    * Finds the docket of a comment or document.
    * `candidates` are the dockets that it may be in, likeliest first.
    */

@@ -31,6 +31,10 @@ export class GapList {
     for (const gap of gaps) this.#byId.set(gap.id, [...this.of(gap.id), gap]);
   }
 
+  get isEmpty(): boolean {
+    return this.#byId.size === 0;
+  }
+
   of(id: string): readonly SourceGap[] {
     return this.#byId.get(id) ?? [];
   }

@@ -27,6 +27,13 @@ export const LEDGER_MIGRATIONS = [
    ALTER TABLE listed ADD COLUMN posted TEXT;
    ALTER TABLE listed ADD COLUMN withdrawnTitle TEXT;
    CREATE INDEX withdrawn_rows ON listed (docket, id) WHERE withdrawnTitle IS NOT NULL;`,
+  `CREATE TABLE audits (
+     docket TEXT NOT NULL, shard INTEGER NOT NULL, digest TEXT, wanting TEXT NOT NULL DEFAULT '[]',
+     PRIMARY KEY (docket, shard)
+   ) WITHOUT ROWID;
+   CREATE TABLE pages (
+     docket TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, objects TEXT NOT NULL, PRIMARY KEY (docket, name)
+   );`,
 ];
 
 // This pull's listing of the mirror. A million rows spill to a temporary file instead of the heap.

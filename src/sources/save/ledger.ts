@@ -3,6 +3,7 @@
 
 import { CHECKSUM_MODULUS } from '../../workspace/formats/record-checksum.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
+import { AuditedShards } from './audited-shards.ts';
 import { LedgerDatabase } from './ledger-database.ts';
 import { ListedObjects } from './listed-objects.ts';
 import { ListedRows } from './listed-rows.ts';
@@ -13,6 +14,8 @@ export const NOTES = {
   docketFile: 'docket file',
   /** The stamp that the docket's folder had when `supplied.txt` was last known to agree with it. */
   folder: 'folder',
+  /** It is not blank while every object in the saved pages of the mirror's listing is known to be processed. */
+  listingIsSeen: 'listing is seen',
   newestChange: 'newest change',
   /** The table `listed` has every row that the API had changed by this time. */
   listedUntil: 'listed until',
@@ -47,11 +50,13 @@ type LastUpdate = readonly [
 export class Ledger {
   readonly objects: ListedObjects;
   readonly rows: ListedRows;
+  readonly audits: AuditedShards;
   readonly #database: LedgerDatabase;
 
   constructor(layout: Layout, signal: AbortSignal) {
     this.#database = new LedgerDatabase(layout, signal);
     this.objects = new ListedObjects(this.#database);
+    this.audits = new AuditedShards(this.#database);
     this.rows = new ListedRows(this.#database);
   }
 
@@ -64,7 +69,7 @@ export class Ledger {
   }
 
   forget(docket: string): void {
-    for (const table of ['comments', 'listed', 'notes']) {
+    for (const table of ['comments', 'listed', 'notes', 'audits', 'pages']) {
       this.#database.sql(`DELETE FROM ${table} WHERE docket = ?`).run(docket);
     }
   }
@@ -98,8 +103,15 @@ export class Ledger {
     const replace = this.#database.sql(`REPLACE INTO comments
       VALUES (@docket, @id, @seen, @stamps, @wanted, @withdrawnBy, @answered, @visitedMs, @troubled, @checksum)`);
     replace.run({ docket, id, ...entry });
+    this.#doubt(docket, id);
     if (entry.troubled) this.setNote(docket, NOTES.docketFile, '');
     this.#database.commitIfDue();
+  }
+
+  /** What was found of many comments at once no longer holds when the entry of one of them changes. */
+  #doubt(docket: string, id: string): void {
+    this.audits.doubt(docket, id);
+    this.setNote(docket, NOTES.listingIsSeen, '');
   }
 
   heldIds(docket: string): Iterable<string> {
@@ -120,6 +132,7 @@ export class Ledger {
       .sql(`UPDATE comments SET seen = '', answered = NULL, stamps = NULL, checksum = NULL
       WHERE docket = ? AND id = ?`)
       .run(docket, id);
+    this.#doubt(docket, id);
   }
 
   /** Has these comments checked again, and also each comment whose last update touched a gap. */
@@ -128,6 +141,8 @@ export class Ledger {
       WHERE docket = ? AND`;
     this.#database.sql(`${recheck} troubled`).run(docket);
     for (const id of ids) this.#database.sql(`${recheck} id = ?`).run(docket, id);
+    this.audits.forget(docket);
+    this.setNote(docket, NOTES.listingIsSeen, '');
   }
 
   forgetSourcesNotes(docket: string): void {

@@ -126,6 +126,7 @@ export class CommentUpdate {
     if (mustWrite && this.#holdsCommentBefore(comment))
       this.docket.context.request.noteReuse?.(this.docket.id, this.id, record.posted);
     if (mustWrite) this.docket.beforeWriting();
+    this.docket.context.request.noteUpdate?.(this.docket.id, this.id);
     this.#register();
     if (kind === 'withdraw') await this.#removeWithdrawnFiles();
     else if (mustWrite) this.#setAsideUndeclared(comment);

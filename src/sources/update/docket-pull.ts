@@ -60,6 +60,10 @@ export class DocketPull {
   contacted = false;
   /** Whether a supplied comment is gone, so that sources should offer again what they offered before. */
   hasLosses = false;
+  /** Whether the audit passed a comment that has a file still to be fetched. */
+  wantsFiles = false;
+  /** Whether nothing is wanted, and a live source has just said that the agency has changed no comment. */
+  isCurrent = false;
   faulted = false;
   /** Whether the ledger has been checked against every held comment, so that it can be believed. */
   isAudited = false;
@@ -110,6 +114,10 @@ export class DocketPull {
     );
     ledger.forgetSourcesNotes(this.id);
     for (const id of ledger.rows.unheldIds(this.id)) this.noteListed(id);
+  }
+
+  get hasChanged(): boolean {
+    return this.#changed;
   }
 
   /** Whether to record this pull: a source changed something, or a source on the network answered. */

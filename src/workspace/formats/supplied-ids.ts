@@ -122,6 +122,7 @@ export class SuppliedIds {
   /** Returns a stamp that changes when this file does, or when a comment's folder is added or removed. */
   stamp(): string {
     const { ctimeNs, nlink } = statSync(this.#folder, { bigint: true });
-    return `${ctimeNs} ${nlink} ${statSync(this.path, { throwIfNoEntry: false })?.size}`;
+    const file = statSync(this.path, { throwIfNoEntry: false });
+    return `${ctimeNs} ${nlink} ${file?.size} ${file?.ctimeMs}`;
   }
 }

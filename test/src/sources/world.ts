@@ -2,8 +2,11 @@
 
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { fastHash } from '../../../cache/hashes.ts';
+import { shardOf } from '../../../cache/shard.ts';
 import type { PullRequest } from '../../../src/sources/contract/pull-request.ts';
 import { pull } from '../../../src/sources/pull.ts';
+import { stampOf } from '../../../src/sources/save/staging.ts';
 import { SOURCES } from '../../../src/sources/source-list.ts';
 import type { SourceConfig } from '../../../src/workspace/config/sources.ts';
 import { parseCommentFile } from '../../../src/workspace/formats/comment-file.ts';
@@ -141,11 +144,23 @@ export class World {
         noteChange: (_docket, comment, change) =>
           changes.push(`${change} ${comment.replace(`${DOCKET}-`, '')}`),
         noteWrite: (path) => writes.push(path),
+        survey: async (docket) => this.#survey(docket),
         ...options,
       },
       this.sources,
     );
     return { ...result, changes: changes.toSorted(), writes, notices };
+  }
+
+  /** Stands for a build that has always just recorded what is on disk, which is the hardest case for the audit. */
+  #survey(docket: string) {
+    const digests = new Map<number, string>();
+    for (const id of this.held(docket)) {
+      const folder = this.layout.commentFolder(docket, id);
+      const stats = readdirSync(folder).map((name) => `${name} ${stampOf(join(folder, name))}`);
+      digests.set(shardOf(id), fastHash(`${digests.get(shardOf(id))} ${id} ${stats.join()}`));
+    }
+    return digests;
   }
 
   path(number: number, name = '') {
