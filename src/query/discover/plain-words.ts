@@ -46,7 +46,7 @@ export const STOP_WORDS = setOf(
   submit submitted suggest take taken takes taking tell thank thanks think told tried try trying understand urge urges
   used uses using want wanted wants went wish write writing written
   attached attachment comment commenter commenters comments dear doc docket cfr fr page pages pp proposal proposals regards
-  register rulemaking sincerely nprm rfi ibid id et al eg ie inc llc www com org gov http https email
+  register rulemaking sincerely nprm anprm snprm rfi eis deis feis seis ibid id et al eg ie inc llc www com org gov http https email
   avenue ave street suite blvd boulevard road box
   january february march april june july august september october november december
   al algo como con de del el ella en es esta este esto estos gracias ha hay la las le lo los mas mi muy nos o para pero por
