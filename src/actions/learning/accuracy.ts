@@ -25,6 +25,7 @@ import type { Context } from '../../workspace/context.ts';
 import { readLearned } from '../../workspace/formats/learned-file.ts';
 import { readOutline } from '../../workspace/formats/topics-file.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
+import { awaitingModel } from './awaiting-model.ts';
 
 export interface AccuracyOptions {
   /** Dockets or comments. The default is every tracked docket. */
@@ -52,6 +53,7 @@ function storedKinds(
   outline: Outline,
   reader: SuggestionReader,
   dockets: readonly string[],
+  unanswered: ReadonlySet<WorkedOn>,
 ): SuggestionKind[] {
   return SUGGESTED_BY.filter((by) => by !== 'learned' && reader.counts({ dockets, by }).length > 0).map(
     (by) => ({
@@ -60,8 +62,11 @@ function storedKinds(
         outline,
         (topic) => by === 'model' || (by === 'query' ? topic.query : topic.notice),
       ),
-      suggestedIn: async ({ comment: { id, item } }) =>
-        Array.from(reader.marks({ dockets: [item.docket], comment: id, by }), ({ topic }) => topic),
+      async suggestedIn(worked) {
+        if (by === 'model' && unanswered.has(worked)) return undefined;
+        const { id, item } = worked.comment;
+        return Array.from(reader.marks({ dockets: [item.docket], comment: id, by }), ({ topic }) => topic);
+      },
     }),
   );
 }
@@ -134,6 +139,7 @@ export async function accuracy(context: Context, { targets = [] }: AccuracyOptio
           outline,
           reader,
           selection.map(({ id }) => id),
+          await awaitingModel(context, all),
         ),
         ...(learned ? [await learnedKind(context, outline, index, learned)] : []),
         ...assistantKinds(outline, all),

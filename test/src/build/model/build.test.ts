@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { png, printedSlip } from '../../../support/documents-scans.ts';
 import { filesHolding } from '../../../support/raw-bytes.ts';
 import { realData, withRealData } from '../../../support/real-data.ts';
-import { DOCKET, inComment } from '../../../support/rig.ts';
+import { commentId, DOCKET, inComment } from '../../../support/rig.ts';
 import { ModelRig, OUTLINE } from './model-rig.ts';
 
 const FEE = 'I oppose the higher fee.';
@@ -35,6 +35,20 @@ test('a quote that is not in the comment and an unknown topic are dropped, count
   assert.ok(complete);
   assert.equal(rig.suggested(), ['1 fee null Rural clinics', `1 fee oppose ${FEE}`, `1 rural none ${RURAL}`]);
   assert.equal([filesHolding(rig.root, 'ebras'), filesHolding(rig.root, 'I support')], [[], []]);
+});
+
+test('the model is measured against the coding, and a comment that still waits for it is no miss', async () => {
+  const rig = await ModelRig.with([FEE, RURAL, 'The fee is fine, but the drive is long.'], 'maxRequests: 3');
+  await rig.run();
+  rig.comment(4, { text: 'Rural roads are bad.' });
+  rig.model('maxRequests: 0');
+  await rig.run();
+  const workspace = await rig.library();
+  const as = 'Ann';
+  for (const [at, topic] of ['fee', 'rural', 'rural', 'rural'].entries())
+    await workspace.code(commentId(at + 1), topic, { as });
+  const [{ by, compared, right, wrong, missed }] = (await workspace.accuracy()).measurements[0]!.kinds;
+  assert.equal([by, compared, right, wrong, missed], ['model', 3, 2, 1, 1]);
 });
 
 test('only what the model reads of the outline asks again, also in a sealed docket', async () => {
