@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
+const { existsSync } = process.getBuiltinModule('node:fs');
 
 // A checkout always runs its current sources. A packed release has only dist/.
 const bundler = new URL('../scripts/bundle.js', import.meta.url);

@@ -2,9 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { createReadStream, readFileSync } from 'node:fs';
-import xxhash from 'xxhash-wasm';
-
-const xx = await xxhash();
+import { xx } from './xxhash.ts';
 
 // A file larger than this is streamed, so that it neither fills memory nor delays Ctrl-C.
 const WHOLE_FILE_BYTES = 4 << 20;

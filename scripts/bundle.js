@@ -1,27 +1,22 @@
 // Compiles the TypeScript sources into dist/, unless dist/ was made from the same files.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+// Every command in a checkout runs this first, and `import` would load more of these modules than it needs.
+const { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } =
+  process.getBuiltinModule('node:fs');
+const { join } = process.getBuiltinModule('node:path');
+const { fileURLToPath } = process.getBuiltinModule('node:url');
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const stampFile = join(dist, 'sources.stamp');
 
-const ENTRY_POINTS = {
-  index: 'src/index.ts',
-  cli: 'src/ui/cli/main.ts',
-  nx: 'src/ui/nx/plugin.ts',
-  'task-process': 'src/build/processes/task-process.ts',
-  'check-thread': 'cache/check-thread.ts',
-};
-
-const BROWSER_ENTRY_POINTS = ['page.ts', 'workbench.ts', 'style/page.css', 'icon.svg'];
+const SOURCES = ['graph', 'cache', 'rules', 'src', 'scripts/compile.js', 'package.json', 'package-lock.json'];
 
 function stampOf(path) {
-  const stat = statSync(path);
+  const stat = statSync(path, { throwIfNoEntry: false });
+  if (!stat) return '';
   if (!stat.isDirectory()) return `${stat.size} ${stat.mtimeMs}\n`;
-  return readdirSync(path).reduce((stamp, name) => stamp + name + stampOf(join(path, name)), '');
+  return readdirSync(path).reduce((stamp, name) => stamp + name + stampOf(`${path}/${name}`), '');
 }
 
 function bundledStamp() {
@@ -39,32 +34,11 @@ function replaceFile(path, content) {
 }
 
 export async function bundleIfStale() {
-  const stamp = ['graph', 'cache', 'rules', 'src'].map((folder) => stampOf(join(root, folder))).join('');
+  const stamp = SOURCES.map((source) => stampOf(join(root, source))).join('');
   if (stamp === bundledStamp()) return;
-  const { build } = await import('esbuild');
-  const shared = { absWorkingDir: root, bundle: true, write: false };
-  const bundles = await Promise.all([
-    build({
-      ...shared,
-      entryPoints: ENTRY_POINTS,
-      outdir: dist,
-      splitting: true,
-      format: 'esm',
-      platform: 'node',
-      target: 'node20',
-      packages: 'external',
-    }),
-    build({
-      ...shared,
-      entryPoints: BROWSER_ENTRY_POINTS.map((name) => `src/ui/web/browser/${name}`),
-      entryNames: '[name]',
-      outdir: join(dist, 'assets'),
-      loader: { '.svg': 'copy' },
-      target: 'es2022',
-    }),
-  ]);
+  const files = await (await import('./compile.js')).compile(root);
   mkdirSync(join(dist, 'assets'), { recursive: true });
-  for (const file of bundles.flatMap(({ outputFiles }) => outputFiles)) replaceFile(file.path, file.contents);
+  for (const file of files) replaceFile(file.path, file.contents);
   replaceFile(stampFile, stamp);
 }
 

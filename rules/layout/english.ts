@@ -1,10 +1,12 @@
 // Looks a word up in a list of English words, by bisecting the sorted file as it is.
 
 import { readFileSync } from 'node:fs';
-import wordListPath from 'word-list';
+import { createRequire } from 'node:module';
 
 const LINE_FEED = 10;
 
+// In the command line's script, an `import` would not find the default export of an ES module.
+const { default: wordListPath } = createRequire(import.meta.url)('word-list') as { default: string };
 const words = readFileSync(wordListPath);
 
 /** Expects lower case. */

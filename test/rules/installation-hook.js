@@ -5,19 +5,18 @@ import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import Module, { register, syncBuiltinESMExports } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
+import { rewriteDist } from '../support/rewrite-dist.js';
 
 const options = JSON.parse(new URL(import.meta.url).searchParams.get('options'));
 const { missing, broken, crashing, firstVersions, raised = [], log } = options;
 
-export async function load(url, context, next) {
-  const loaded = await next(url, context);
-  if (!url.includes('/dist/') || !loaded.source) return loaded;
+export const load = rewriteDist((original) => {
   const withVersion = (_entry, name, version) =>
     `name: "${name}", version: ${(firstVersions ? 1 : Number(version)) + Number(raised.includes(name))}, matches`;
-  const source = String(loaded.source).replaceAll(/name: "(\w+)",\s+version: (\d+),\s+matches/g, withVersion);
+  const source = original.replaceAll(/name: "(\w+)",\s+version: (\d+),\s+matches/g, withVersion);
   const isNew = '!FORMATS_OF_FIRST_RELEASE.has(name)';
-  return { ...loaded, source: firstVersions ? source.replaceAll(isNew, 'false') : source };
-}
+  return firstVersions ? source.replaceAll(isNew, 'false') : source;
+});
 
 if (isMainThread) {
   const [resolve, dlopen, fork] = [Module._resolveFilename, process.dlopen.bind(process), childProcess.fork];

@@ -1,4 +1,4 @@
-// The executable: runs one command, prints its outcome, and picks the exit code.
+// Runs one command, prints its outcome, and picks the exit code.
 
 import { openWorkspace } from '../../actions/workspace.ts';
 import { asPipelineError, EXIT, messageOf } from '../../errors.ts';
@@ -10,10 +10,6 @@ import { Stopping } from './stopping.ts';
 // With memory to spare, V8 lets garbage grow to several times what is live before it collects.
 // The flag is set after a delay, because changing it discards the cached code that lets Node start modules and threads quickly.
 const QUICK_COMMAND_MS = 2000;
-setTimeout(
-  () => process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30'),
-  QUICK_COMMAND_MS,
-).unref();
 
 const argv = process.argv.slice(2);
 const terminal = new Terminal();
@@ -22,6 +18,7 @@ const stopping = new Stopping();
 // --json is looked for before parsing, so that a usage error is printed as JSON too.
 const wantsJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
 let streams = false;
+let commandName = 'help';
 
 function errorOf(error: unknown): NonNullable<Outcome['error']> {
   const expected = asPipelineError(error);
@@ -43,6 +40,7 @@ async function run(): Promise<Outcome | undefined> {
   terminal.quiet = quiet;
   terminal.reserveStdout();
   streams = spec.streams ?? false;
+  commandName = spec.usage.split(' ')[0]!;
   return spec.run({
     args,
     flags,
@@ -85,8 +83,17 @@ process.on('uncaughtException', (error) => {
   process.exit(exitCode);
 });
 
-const outcome = await run().catch(failure);
-if (outcome) await present({ ...outcome, error: stopping.cause ?? outcome.error });
-await terminal.drained();
-// A user's rule may have left a timer or a socket open.
-process.exit();
+export async function main(saveCompiledCode: (command: string) => void): Promise<never> {
+  setTimeout(() => {
+    saveCompiledCode(commandName);
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+  }, QUICK_COMMAND_MS).unref();
+
+  const outcome = await run().catch(failure);
+  if (outcome) await present({ ...outcome, error: stopping.cause ?? outcome.error });
+  await terminal.drained();
+  // A command that failed may have stopped before most of its code.
+  if (!outcome?.error) saveCompiledCode(commandName);
+  // A user's rule may have left a timer or a socket open.
+  process.exit();
+}

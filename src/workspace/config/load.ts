@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fastHash } from '../../../cache/hashes.ts';
 import { describeSetting } from '../../../graph/values.ts';
 import { configError, messageOf } from '../../errors.ts';
+import { importUrl } from '../../import-url.ts';
 import { packageVersion } from '../../package-files.ts';
 import { Memo } from '../formats/memo.ts';
 import type { Layout } from '../paths/layout.ts';
@@ -38,7 +39,7 @@ export async function evaluateConfig(code: string, file: string): Promise<unknow
   // The URL is numbered, because Node would otherwise answer a second load with the first load's value.
   const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}#${loads++}`;
   try {
-    return ((await import(url)) as { default?: unknown }).default;
+    return ((await importUrl(url)) as { default?: unknown }).default;
   } catch (error) {
     const message = messageOf(error).replaceAll(/data:text\/javascript\S*/g, file);
     throw configError(`${file} failed to load: ${message}`, 'Correct it, and run the command again.');

@@ -2,11 +2,8 @@
 
 import { register } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
+import { rewriteDist } from '../../../support/rewrite-dist.js';
 
-export async function load(url, context, next) {
-  const loaded = await next(url, context);
-  if (!url.includes('/dist/') || !loaded.source) return loaded;
-  return { ...loaded, source: String(loaded.source).replace(/\bOCR_VERSION = \d+/, 'OCR_VERSION = 99') };
-}
+export const load = rewriteDist((source) => source.replace(/\bOCR_VERSION = \d+/, 'OCR_VERSION = 99'));
 
 if (isMainThread) register(import.meta.url);
