@@ -90,7 +90,7 @@ export function signatureOf(
 
 export const groupsRule = defineRule({
   name: 'groups',
-  version: 3,
+  version: 4,
   each: 'comment',
   store: 'groups',
   inputs: ['record', 'attachment', 'ocr'],

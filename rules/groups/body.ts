@@ -5,7 +5,8 @@ import type { Range } from '../document/plain-text.ts';
 import { type Sentence, sentencesOf } from '../document/sentences.ts';
 import type { PlainComment } from '../topics/comment-text.ts';
 import { wordsIn } from './phrases.ts';
-import { CLOSING, isProse, isSetPhrase, STANCE_WORD } from './prose.ts';
+import { CLOSING, isProse, isSetPhrase } from './prose.ts';
+import { hasOwnWords, statesView } from './viewpoint.ts';
 
 /** A letterhead or a signature block fits in this many characters. */
 const LONGEST_TRIMMINGS = 500;
@@ -17,8 +18,6 @@ const SUBJECT = /^\W*(subject|re)\s?:/i;
 /** A street, a ZIP code, a telephone number, a date, or an e-mail address. */
 const ADDRESS =
   /\d{4}|\S@\S|\bbox \d|\b(suite|apt|ste)\b|^\d.*\b(st|street|ave|avenue|rd|road|dr|drive|ln|lane|blvd|way|ct|court|pl|place|cir|circle)\b/i;
-/** No name or address has these. */
-const SAYS_SOMETHING = /[!?%\p{Sc}\p{Emoji_Presentation}]/u;
 
 interface Piece extends Sentence {
   readonly text: string;
@@ -54,15 +53,16 @@ const isAddress = (text: string): boolean => ADDRESS.test(text) && !isProse(text
 function isTrimming(pieces: readonly Piece[], at: number, ownName: ReadonlySet<string>): boolean {
   const { text } = pieces[at]!;
   if (text.length > LONGEST_TRIMMING || SUBJECT.test(text) || isProse(text)) return false;
+  if (statesView(text, ownName)) return false;
+  if (isSetPhrase(text)) return !hasOwnWords(text, ownName);
+  if (text.includes('!')) return false;
   const words = wordsIn(text);
-  // A lone "t" is an initial here.
-  if (words.some((word) => word !== 't' && STANCE_WORD.test(word))) return false;
-  if (isSetPhrase(text)) return true;
-  if (SAYS_SOMETHING.test(text)) return false;
   if (isAddress(text) || words.every((word) => word.length === 1 || ownName.has(word))) return true;
-  // "Jane Roe" and "Terrible Idea" look alike, so only its neighbours show that a line is a name.
+  if (words.length > MOST_WORDS_IN_NAME) return false;
+  // "Jane Roe" and "Families First" look alike, so only its neighbours and the record show that a line is a name.
   const [before = '', after = ''] = [pieces[at - 1]?.text, pieces[at + 1]?.text];
-  return words.length <= MOST_WORDS_IN_NAME && (CLOSING.test(before) || isAddress(after));
+  const fitsRecord = ownName.size === 0 || words.some((word) => ownName.has(word));
+  return isAddress(after) || (CLOSING.test(before) && fitsRecord);
 }
 
 /** `submitter` is the name in the record. A text that has nothing but trimmings is all body. */

@@ -156,16 +156,24 @@ test('shares are even, and a newcomer takes an even share of what is unread', ()
 });
 
 test('only what is surely a greeting, an address or a signature is left out of a body', () => {
-  const isTrimmed = (line: string) =>
+  const isTrimmed = (line: string, submitter: string | null = 'Jane Roe') =>
     [`${line}\n${LETTER}`, `${LETTER}\n${line}`].map((text) => {
       const plain = commentTextOf({
         attachments: [],
         passages: [{ attachment: null, page: null, member: null, ocr: false, text }],
       });
-      return plain.text.slice(...bodyOf(plain, 'Jane Roe')) === LETTER;
+      return plain.text.slice(...bodyOf(plain, submitter)) === LETTER;
     });
-  for (const line of ['Dear Sir,', 'Jane Q. Roe', 'Sincerely,\nAl Poe', 'Al Poe\n12 Elm St\nAda, OH 45810'])
+  for (const line of [
+    'Dear sir or madam,',
+    'To whom it may concern:',
+    'Jane Q. Roe',
+    'Sincerely,\nJanie Roe',
+    'Al Poe\n12 Elm St\nAda, OH 45810',
+  ])
     assert.equal(isTrimmed(line), [true, true], line);
+  assert.equal(isTrimmed('Sincerely,\nAl Poe', null), [true, true]);
+  assert.equal(isTrimmed('Sincerely,\nFamilies First'), [false, false]);
   for (const line of [
     'Terrible Idea',
     'NO',
@@ -174,8 +182,17 @@ test('only what is surely a greeting, an address or a signature is left out of a
     'Cap: $5000',
     'Oppose 2026 Rule',
     '👎',
+    'Sincerely,\nVote NO',
+    'Sincerely,\nI OPPOSE THIS',
+    'Sincerely,\nTerrible Idea',
+    'Respectfully, Withdraw The Rule',
+    'Thanks, fees hurt families',
+    'Hello I am a nurse and my clinic would close.',
+    'Dear Sir $675 👎',
+    'From: a mother who lost her son',
+    'Unemployed Since 2008',
   ])
-    assert.equal(isTrimmed(line), [false, false], line);
+    assert.equal(isTrimmed(line, null), [false, false], line);
 });
 
 test('people who disagree on overlapping passages under one topic are listed, also across copies', async () => {
