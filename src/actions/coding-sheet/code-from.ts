@@ -40,6 +40,8 @@ export interface CodeFromResult extends TakenRows {
   readonly by: readonly string[];
   /** Columns that someone added and filled in. They are not read. */
   readonly addedColumns: readonly string[];
+  /** Sheets of the workbook that have cells but no header with `id` and `topic`. They are not read. */
+  readonly otherSheets: readonly string[];
   /** Why the file could not be read to its end. The rows before that were taken. */
   readonly damage: string | null;
 }
@@ -144,7 +146,7 @@ export async function codeFrom(
 ): Promise<CodeFromResult> {
   const { layout, environment } = context;
   const { signal = new AbortController().signal, restore = false } = options;
-  const { rows, addedColumns, damage } = await readCodedRows({
+  const { rows, addedColumns, otherSheets, damage } = await readCodedRows({
     path: resolve(layout.root, file),
     name: file,
     signal,
@@ -172,6 +174,7 @@ export async function codeFrom(
     by: [...byPerson.keys()],
     ...tally.result(),
     addedColumns,
+    otherSheets,
     damage: damage ?? null,
   };
 }

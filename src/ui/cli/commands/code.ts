@@ -2,11 +2,11 @@
 
 import { POSITIONS } from '../../../../rules/topics/position.ts';
 import type { CodeOptions, CodeResult } from '../../../actions/code.ts';
-import { usageError } from '../../../errors.ts';
+import { EXIT, usageError } from '../../../errors.ts';
 import { counted } from '../../../figures.ts';
 import type { Excerpt } from '../../../query/topics/excerpt.ts';
 import { oneLine } from '../../../safe-text.ts';
-import { describeTaken, describeUntaken } from '../wording/coding-sheet.ts';
+import { describeShortfall, describeTaken, describeUntaken } from '../wording/coding-sheet.ts';
 import { type CommandSpec, flag } from './command.ts';
 
 const LONGEST_SHOWN_CHARACTERS = 300;
@@ -85,8 +85,10 @@ export const codeCommand: CommandSpec<CodeOptions & { from?: string; restore?: b
       if (stray) throw usageError(`--from cannot go with ${stray}.`, 'The sheet says what to code.');
       const value = await (await workspace()).codeFrom(from, { as, dryRun, restore, onEvent });
       const leftovers = describeUntaken(value);
+      const message = describeShortfall(value, dryRun);
       return {
         value,
+        ...(message && { error: { code: 'rows-not-taken', message, exitCode: EXIT.failed } }),
         lines: () => [describeTaken(value, dryRun), ...leftovers],
         isSummary: !dryRun && leftovers.length === 0,
       };
