@@ -1,5 +1,6 @@
 // One page of a docket's groups. Unlike `groups`, it lists no members, so it stays quick in a large docket.
 
+import { openingOf } from '../../rules/groups/opening.ts';
 import { checkCount } from '../option-checks.ts';
 import { snippetOf } from '../query/search/hits/snippet.ts';
 import { duplicatesLast, judged, type JudgedGroup } from '../stores/groups/duplicates.ts';
@@ -52,7 +53,7 @@ export function docketGroups(
     return {
       groups: all.slice(offset, limit ? offset + limit : undefined).map((group) => ({
         ...group,
-        excerpt: snippetOf(writtenText(layout, id, group.representative), []).text,
+        excerpt: snippetOf(openingOf(writtenText(layout, id, group.representative)), []).text,
       })),
       total: all.length,
       duplicates: all.filter(({ duplicate }) => duplicate).length,

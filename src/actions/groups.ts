@@ -1,5 +1,6 @@
 // Lists the groups of some dockets, largest first. A group is the comments that are copies of one form letter.
 
+import { openingOf } from '../../rules/groups/opening.ts';
 import { checkCount } from '../option-checks.ts';
 import type { Difference } from '../stores/groups/additions.ts';
 import { duplicatesLast, judged, type JudgedGroup } from '../stores/groups/duplicates.ts';
@@ -52,7 +53,7 @@ export interface Groups {
 const EXCERPT_CHARACTERS = 200;
 
 function excerptOf(text: string): string {
-  const characters = Array.from(text.slice(0, 10 * EXCERPT_CHARACTERS).replaceAll(/\s+/g, ' '));
+  const characters = Array.from(openingOf(text));
   return (
     characters.slice(0, EXCERPT_CHARACTERS).join('') + (characters.length > EXCERPT_CHARACTERS ? '…' : '')
   );

@@ -25,6 +25,7 @@ function limitsOf(options: ScopeOptions, { selection }: CodedScope): string[] {
       if (value === undefined || ['docket', 'collection', 'suggested'].includes(key)) return [];
       if (typeof value === 'boolean') return `--${value ? '' : 'no-'}${name}`;
       if (key === 'comments') return 'the comments that were named';
+      if (name === 'for') return 'one reader’s share';
       return [value].flat().map((one) => `--${name} ${quoted(one)}`);
     }),
   ];

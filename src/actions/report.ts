@@ -56,7 +56,7 @@ export async function writeReport(
       scope,
       method: await methodFor(context, options, scope),
       commenters: await commentersOf(scope.searching, scope.comments),
-      campaigns: await campaignsIn(scope),
+      campaigns: campaignsIn(scope),
       async passagesUnder(topic) {
         const passages = await passagesUnder(scope, quoter, topic, options.signal);
         options.onProgress?.((quotes += passages.length));

@@ -1,8 +1,9 @@
 // Finds the form letters among a report's comments.
 
+import { openingOf } from '../../../rules/groups/opening.ts';
 import { judged } from '../../stores/groups/duplicates.ts';
+import { writtenText } from '../../stores/groups/member.ts';
 import type { RolledComment } from '../../stores/groups/roll.ts';
-import { plainCommentOf } from '../excerpts/stores.ts';
 import type { CodedScope } from '../topic-counts/coded-scope.ts';
 import { tallyOf } from '../topic-counts/tally.ts';
 
@@ -17,13 +18,8 @@ export interface Campaign {
 }
 
 /** Returns the largest first. One filer's repeated comment is no form letter, and is left out. */
-export async function campaignsIn({
-  searching,
-  comments: all,
-  adder,
-  find,
-}: CodedScope): Promise<Campaign[]> {
-  const { layout, index, groups } = searching;
+export function campaignsIn({ searching, comments: all, adder, find }: CodedScope): Campaign[] {
+  const { layout, groups } = searching;
   const members = new Map<number, RolledComment[]>();
   for (const comment of all) {
     if (comment.groupRowId === null) continue;
@@ -35,16 +31,7 @@ export async function campaignsIn({
     const group = groups.groupOf(comments[0]!.docket, comments[0]!.comment);
     if (!group || judged(layout, groups, group).duplicate) continue;
     const shown = find(group.docket, group.representative) ?? comments[0]!;
-    const {
-      text = '',
-      files = [],
-      paragraphs = [],
-    } = (await plainCommentOf(index, shown.docket, shown.comment)) ?? {};
-    // Beside a file, a few typed words only say that it is attached.
-    const inFile = files.length > 0 ? paragraphs.find(({ file }) => file !== null)?.start : undefined;
-    const words = text
-      .slice(inFile !== undefined && inFile < 100 ? inFile : 0)
-      .split(/\s+/, OPENING_WORDS + 1);
+    const words = openingOf(writtenText(layout, shown.docket, shown.comment)).split(' ', OPENING_WORDS + 1);
     const opening =
       words
         .slice(0, OPENING_WORDS)

@@ -123,6 +123,24 @@ test('filters and targets narrow a report, and its method says so', async () => 
   );
 });
 
+test("a report on one person's share does not name them", async () => {
+  await workspace.assign(['Zelda']);
+  const { body } = await draft({ for: 'Zelda' });
+  assert.match(body, 'This report is limited to: one reader’s share.');
+  assert.not.match(body, 'Zelda');
+});
+
+test("a form letter's opening words are its first sentences, and not its sender's address", async () => {
+  const sent = `From: al@example.org\nAl Poe\n12 Elm St\nAda, OH 45810\nDear Director,\nNo fees. ${SAYS.form}\nSincerely,\nAl Poe`;
+  const { rig: other, workspace: reported } = await codedDocket((made) =>
+    [3, 4, 5].forEach((number) => addComment(made, number, { text: sent })),
+  );
+  await reported.export('html', { out: 'report.html' });
+  const opening = `No fees. ${SAYS.form}`;
+  assert.match(other.read('report.html'), `"Opening words">${opening}<`);
+  assert.is((await reported.groups()).groups[0]!.excerpt, opening);
+});
+
 test('suggestions are marked, counted apart, and come with their accuracy', async () => {
   const { body } = await draft({ suggested: true });
   assert.match(body, '[Suggested by query, not confirmed] Valley Clinic');
@@ -164,7 +182,12 @@ inBrowser(
       assert.equal([await page.locator('script').count(), await page.locator('img').count()], [1, 0]);
       assert.is(await page.evaluate('document.documentElement.scrollWidth'), 375);
       assert.equal(
-        (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id),
+        (
+          await new AxeBuilder({ page })
+            .setLegacyMode()
+            .options({ resultTypes: ['violations'] })
+            .analyze()
+        ).violations.map(({ id }) => id),
         [],
       );
       await page.getByLabel('Search this report').fill('"POST OFFICE" pine');
