@@ -46,8 +46,8 @@ function describeConflicts({ listedConflicts }: Review): string[] {
     ...listedConflicts.flatMap(({ id, topic, sides }) => [
       `  ${oneLine(`${id}, under ${topic}`)}`,
       ...sides.map(
-        ({ by, position, quote }) =>
-          `    ${oneLine(`${by}: ${position}: ${quote === null ? 'the whole comment' : `"${quote}"`}`)}`,
+        ({ id: on, by, position, quote }) =>
+          `    ${oneLine(`${by}${on === id ? '' : `, on ${on}`}: ${position}: ${quote === null ? 'the whole comment' : `"${quote}"`}`)}`,
       ),
     ]),
   ];

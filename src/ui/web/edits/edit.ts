@@ -15,7 +15,7 @@ export interface Editor {
 export interface Done extends Omit<Saved, 'undo'> {
   /** Follows the message, but is no part of what an undo takes back. */
   readonly more?: string;
-  /** Left out if nothing changed, or if the edit cannot be undone. */
+  /** Left out if nothing changed. */
   readonly undo?: () => Promise<unknown>;
 }
 
@@ -35,3 +35,7 @@ export const edit =
   <Fields>(schema: z.ZodType<Fields>, run: (editor: Editor, fields: Fields) => Promise<Done>): Edit =>
   (editor, body) =>
     run(editor, fieldsIn(schema, body));
+
+/** For an edit that cannot be undone. With no `undo` at all, Undo would take back the edit before it. */
+export const noUndo = (what: string, remedy: string) => (): Promise<never> =>
+  Promise.reject(usageError(`Undo cannot take back ${what}.`, remedy));

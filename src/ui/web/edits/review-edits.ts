@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { counted } from '../../../figures.ts';
 import { targetsOfDocket } from '../requests/held.ts';
 import { nextUnreadLink } from '../requests/next-unread.ts';
-import { edit } from './edit.ts';
+import { edit, noUndo } from './edit.ts';
 
 const COMMENT = z.object({ docket: z.string(), id: z.string() });
 
@@ -44,6 +44,9 @@ export const shareOut = edit(
   async ({ workspace, as }, { docket, people }) => {
     const targets = await targetsOfDocket(workspace, docket);
     const { newlyAssigned, moved } = await workspace.assign(people.split(','), { targets, as });
-    return { message: `Shared out ${counted(newlyAssigned + moved, 'text')}.` };
+    return {
+      message: `Shared out ${counted(newlyAssigned + moved, 'text')}.`,
+      undo: noUndo('a sharing out', 'Share the texts out again.'),
+    };
   },
 );

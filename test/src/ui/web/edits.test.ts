@@ -139,6 +139,12 @@ test('an edit is saved while a build is under way', async () => {
   );
 });
 
+test('undo says that a new topic stays, and takes back no earlier edit in its place', async () => {
+  const { undo } = (await (await post('add-topic', { title: 'Typo' }, OWN)).json()) as { undo: string };
+  const answer = await post('undo', { edit: undo }, OWN);
+  assert.match(await answer.text(), 'Undo cannot take back a new topic.\nDelete typo from topics.yaml.');
+});
+
 test('the command prints the address with its secret, and refuses a blank name', async () => {
   const { child, ended, output } = rig.start('serve', '--port', '0', '--as', 'Ann');
   await until(() => output.stderr.endsWith('\n') || child.exitCode !== null, 'the address is printed');

@@ -82,7 +82,7 @@ const titleIn = ({ byId }: Outline, topic: string): string => byId.get(topic)?.t
 
 const conflictItem = (outline: Outline, { docket, id, topic, sides }: Conflict): Content => html`<li>
   <p><a href="${excerptLink({ docket, ...sides[0]! })}"><strong>${id}</strong></a> <span class="quiet">${titleIn(outline, topic)}</span></p>
-  ${sides.map(({ by, position, quote }) => html`<p>${by}: ${STANCE_LABELS[position]}${quote === null && ', on the whole comment'}</p>${quote && html`<blockquote dir="auto">${shortened(quote, QUOTED_CHARACTERS)}</blockquote>`}`)}
+  ${sides.map(({ id: on, key, by, position, quote }) => html`<p>${by}${on !== id && html`, on <a href="${excerptLink({ docket, id: on, key })}">${on}</a>`}: ${STANCE_LABELS[position]}${quote === null && ', on the whole comment'}</p>${quote && html`<blockquote dir="auto">${shortened(quote, QUOTED_CHARACTERS)}</blockquote>`}`)}
 </li>`;
 
 function conflictSection({ listedConflicts: all }: Review, outline: Outline): Content {
