@@ -18,5 +18,8 @@ if (!executablePath) {
 export const inBrowser = (name: string, work: () => Promise<void>) =>
   executablePath ? test(name, work) : test.skip(name, work);
 
+/** With no graphics card, Chromium would spend much of its time emulating one. */
 export const launchBrowser = async (): Promise<Browser | undefined> =>
-  executablePath ? chromium.launch({ executablePath }) : undefined;
+  executablePath
+    ? chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-software-rasterizer'] })
+    : undefined;

@@ -5,6 +5,7 @@ import Database from 'better-sqlite3';
 import type { Page } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { documentLink } from '../../../../src/ui/web/requests/links.ts';
 import { formattedLetter } from '../../../support/documents-word.ts';
 import { pdf } from '../../../support/documents.ts';
 import { commentId, DOCKET, QuickRig, until } from '../../../support/rig.ts';
@@ -56,6 +57,10 @@ mirror.put(DOCKET, SUGGESTED, {
 for (const number of [6, 7, 8]) mirror.put(DOCKET, commentId(number), { comment: FORM_LETTER });
 mirror.put(DOCKET, STORY, { comment: `${FORM_LETTER}<br/><br/>${OWN_STORY}` });
 rig.write('topics.yaml', OUTLINE);
+rig.write(
+  `data/rules/${DOCKET}/2026-01234.xml`,
+  '<PRORULE><SUBJECT>Fees</SUBJECT><P>We propose a floor.</P></PRORULE>',
+);
 if (browser) await rig.build(DOCKET, '--no-ocr');
 
 const surprises: unknown[] = [];
@@ -290,41 +295,53 @@ inBrowser("a topic's view has its counts and quotes, with the suggestions apart"
 
 inBrowser('axe finds nothing in any view or dialog, light or dark', async () => {
   const found: string[] = [];
-  async function check(name: string) {
-    await page.emulateMedia({ colorScheme: 'light' });
-    const light = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    await page.emulateMedia({ colorScheme: 'dark' });
-    // Only the colours differ in the dark, and axe is in the page by now.
-    const dark = await page.evaluate<typeof light>(
-      "axe.run({ runOnly: ['color-contrast', 'link-in-text-block'] })",
-    );
-    for (const [scheme, { violations }] of Object.entries({ light, dark }))
-      found.push(...violations.map(({ id, nodes }) => `${name}, ${scheme}: ${id} at ${nodes[0]!.html}`));
+  let isDark = false;
+  async function check(name: string, part = 'html') {
+    // Only the colours differ between the schemes, so each view starts in the scheme that the last one ended in.
+    for (const runOnly of [undefined, ['color-contrast', 'link-in-text-block']]) {
+      if (runOnly) await page.emulateMedia({ colorScheme: (isDark = !isDark) ? 'dark' : 'light' });
+      const options = JSON.stringify({ runOnly, resultTypes: ['violations'], preload: false });
+      const faults = await page.evaluate<string[]>(
+        `axe.run('${part}', ${options}).then(({ violations }) => violations.map(({ id, nodes }) => id + ' at ' + nodes[0].html))`,
+      );
+      found.push(...faults.map((fault) => `${name}, ${isDark ? 'dark' : 'light'}: ${fault}`));
+    }
   }
-  const plainPaths = [
-    '',
-    'topics',
-    'topic/fees',
-    'review',
-    'search?q=queue',
-    `campaign/${LETTER}`,
-    'nowhere',
-  ];
-  for (const path of [
-    ...plainPaths,
-    ...['docket', 'gaps', 'organizations', 'campaigns', 'notice'].map((view) => `${view}/${DOCKET}`),
-    ...[TYPED, PAGED, FORMATTED, SUGGESTED].map((id) => `comment/${DOCKET}/${id}`),
-  ]) {
-    await page.goto(`${origin}/${path}`);
-    await check(`/${path}`);
-  }
+  await open(SUGGESTED);
+  // This leaves axe in the tab. Loading it costs more than a check, so the other views are brought into the same tab.
+  await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
+  await check('a comment');
   for (const keys of ['jc', '?']) {
     await press(keys);
     await page.getByRole('dialog').waitFor();
-    await check(keys);
+    await check(keys, 'dialog[open]');
     await page.keyboard.press('Escape');
   }
+  const { tree, branch } = (await workspace.search({ query: 'floor', collection: 'rules' })).hits[0]!;
+  for (const path of [
+    documentLink(tree, branch),
+    ...`/ /topics /topic/fees /review /search?q=queue /campaign/${LETTER} /nowhere`.split(' '),
+    ...['docket', 'gaps', 'organizations', 'campaigns', 'notice'].map((view) => `/${view}/${DOCKET}`),
+    ...[TYPED, PAGED, FORMATTED].map((id) => `/comment/${DOCKET}/${id}`),
+  ]) {
+    const status = await page.evaluate(`fetch('${path}').then(async (answer) => {
+      const view = new DOMParser().parseFromString(await answer.text(), 'text/html');
+      document.title = view.title;
+      for (const button of view.querySelectorAll('[data-copy]')) button.hidden = false;
+      document.body.replaceWith(view.body);
+      return answer.status;
+    })`);
+    assert.is(status, path === '/nowhere' ? 404 : 200, path);
+    await check(path);
+  }
   assert.equal(found, []);
+});
+
+inBrowser('on a phone the list of keys still shows them', async () => {
+  await page.setViewportSize({ width: 380, height: 700 });
+  await open(SUGGESTED);
+  await press('?');
+  assert.ok(await page.locator('#key-list kbd').first().isVisible());
 });
 
 test.run();
