@@ -27,7 +27,9 @@ for (const args of given.length > 0 ? [given] : TOUR) {
     env,
     stdio: 'inherit',
   });
-  if (status !== 0) process.exit(status ?? 1);
+  // A row is not taken again if someone has changed its excerpt since the last tour.
+  const mayFail = given.length === 0 && args[0] === 'code' && status === 1;
+  if (status !== 0 && !mayFail) process.exit(status ?? 1);
 }
 
 if (given.length === 0)
