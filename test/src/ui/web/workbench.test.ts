@@ -299,7 +299,10 @@ inBrowser('axe finds nothing in any view or dialog, light or dark', async () => 
   async function check(name: string, part = 'html') {
     // Only the colours differ between the schemes, so each view starts in the scheme that the last one ended in.
     for (const runOnly of [undefined, ['color-contrast', 'link-in-text-block']]) {
-      if (runOnly) await page.emulateMedia({ colorScheme: (isDark = !isDark) ? 'dark' : 'light' });
+      if (runOnly) {
+        isDark = !isDark;
+        await page.emulateMedia({ colorScheme: isDark ? 'dark' : 'light' });
+      }
       const options = JSON.stringify({ runOnly, resultTypes: ['violations'], preload: false });
       const faults = await page.evaluate<string[]>(
         `axe.run('${part}', ${options}).then(({ violations }) => violations.map(({ id, nodes }) => id + ' at ' + nodes[0].html))`,
@@ -335,6 +338,9 @@ inBrowser('axe finds nothing in any view or dialog, light or dark', async () => 
     await check(path);
   }
   assert.equal(found, []);
+  await page.evaluate("document.body.innerHTML = '<img>'");
+  await check('a fault');
+  assert.match(found.join(), 'image-alt');
 });
 
 inBrowser('on a phone the list of keys still shows them', async () => {
