@@ -2,7 +2,7 @@
 
 import { type Citation, plainNumber } from './citations.ts';
 import { flatten, lineageOf, type Notice, type Part } from './parts.ts';
-import { labelLength, phrasesOf, wordsOf } from './words.ts';
+import { labelLength, hashPhrases, hashWords } from './words.ts';
 
 // A letter that repeats a question often changes some words, so the two are compared by short phrases.
 const PHRASE_WORDS = 3;
@@ -16,16 +16,17 @@ const FRAMING_WORDS =
 const STOCK_TITLE =
   /^(?:executive summary|(?:background|overview|introduction|purpose|summary|conclusion)(?: .*)?|statutory (?:authority|background)|definitions)$/;
 
-export const termsOf = (text: string): string[] =>
+const contentWordsOf = (text: string): string[] =>
   (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word));
 
-const subjectOf = (title: string): string[] => termsOf(title).filter((word) => !FRAMING_WORDS.test(word));
+const subjectOf = (title: string): string[] =>
+  contentWordsOf(title).filter((word) => !FRAMING_WORDS.test(word));
 
 export const isWithin = (part: Part, scope: Part): boolean => lineageOf(part).includes(scope);
 
 const only = <Item>(items: readonly Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
-function grouped<Key>(entries: Iterable<readonly [Key, Part]>): Map<Key, Part[]> {
+function partsBy<Key>(entries: Iterable<readonly [Key, Part]>): Map<Key, Part[]> {
   const groups = new Map<Key, Part[]>();
   for (const [key, part] of entries) {
     const group = groups.get(key);
@@ -42,7 +43,7 @@ function enclosing(parts: readonly Part[]): Part | undefined {
 
 /** Returns the share of a text's terms that a part has too. */
 export function likeness(text: string, part: Part): number {
-  const [terms, known] = [subjectOf(text), new Set(termsOf(part.text))];
+  const [terms, known] = [subjectOf(text), new Set(contentWordsOf(part.text))];
   return terms.length === 0 ? 1 : terms.filter((term) => known.has(term)).length / terms.length;
 }
 
@@ -59,17 +60,17 @@ export class Resolver {
     const parts = flatten(notices.flatMap((notice) => notice.parts));
     const questions = parts.filter(({ kind }) => kind === 'question');
     const titled = parts.filter(({ kind }) => kind !== 'question');
-    const numbered = grouped(
+    const numbered = partsBy(
       parts.filter(({ number }) => number).map((part) => [`${part.kind} ${plainNumber(part.number)}`, part]),
     );
     // A notice with no regulatory text may name a section of the regulations in a heading.
-    const named = grouped(
+    const named = partsBy(
       titled.flatMap((part) =>
         Array.from(part.text.matchAll(/\d+\.\d+/g), ([number]) => [`regulation ${number}`, part] as const),
       ),
     );
     // A question is also cited through its section, as in "II(d)(5)".
-    const throughSections = grouped(
+    const throughSections = partsBy(
       questions.flatMap((part) => {
         const section = lineageOf(part).findLast(({ kind, number }) => kind === 'section' && number);
         return section && part.number
@@ -78,11 +79,11 @@ export class Resolver {
       }),
     );
     this.#byNumber = new Map([...named, ...throughSections, ...numbered]);
-    this.#byPage = grouped(notices.flatMap(pagesOf));
-    this.#byTitle = grouped(titled.map((part) => [subjectOf(part.text).join(' '), part]));
-    this.#byPhrase = grouped(
+    this.#byPage = partsBy(notices.flatMap(pagesOf));
+    this.#byTitle = partsBy(titled.map((part) => [subjectOf(part.text).join(' '), part]));
+    this.#byPhrase = partsBy(
       questions.flatMap((part) => {
-        const phrases = new Set(phrasesOf(wordsOf(part.text), PHRASE_WORDS));
+        const phrases = new Set(hashPhrases(hashWords(part.text), PHRASE_WORDS));
         this.#phraseCounts.set(part, phrases.size);
         return Array.from(phrases, (phrase) => [phrase, part] as const);
       }),
@@ -112,7 +113,7 @@ export class Resolver {
 
   /** Returns the section of questions that some words name, as "CFPB" names "CFPB-Specific Questions". */
   listNamedIn(text: string): Part | undefined {
-    const terms = new Set(termsOf(text));
+    const terms = new Set(contentWordsOf(text));
     const named = this.#lists
       .filter(([, words]) => words.every((word) => terms.has(word)))
       .map(([part]) => part);
@@ -131,13 +132,13 @@ export class Resolver {
         : undefined;
     if (part || !/\b(?:questions|inquiries)\b/i.test(heading)) return part;
     const list = this.listNamedIn(heading);
-    const titles = new Set(lineageOf(list).flatMap(({ text }) => termsOf(text)));
+    const titles = new Set(lineageOf(list).flatMap(({ text }) => contentWordsOf(text)));
     return subject.filter((word) => !titles.has(word)).length <= 1 ? list : undefined;
   }
 
   /** Returns the question that a text repeats, in whole or in part, perhaps with some words changed. */
   repeatedIn(text: string, scope: Part | undefined): Part | undefined {
-    const phrases = new Set(phrasesOf(wordsOf(text), PHRASE_WORDS));
+    const phrases = new Set(hashPhrases(hashWords(text), PHRASE_WORDS));
     const shared = new Map<Part, number>();
     for (const phrase of phrases)
       for (const part of this.#byPhrase.get(phrase) ?? []) shared.set(part, (shared.get(part) ?? 0) + 1);

@@ -21,7 +21,7 @@ export interface Words {
 }
 
 /** Reads character codes, because a pattern would take five times as long on every comment. */
-export function wordsOf(text: string): Words {
+export function hashWords(text: string): Words {
   const [hashes, starts, ends]: [number[], number[], number[]] = [[], [], []];
   let [hash, start] = [0, -1];
   for (let at = 0; at <= text.length; at++) {
@@ -41,7 +41,7 @@ export function wordsOf(text: string): Words {
 }
 
 /** Returns a hash of each run of `length` words. */
-export function phrasesOf({ hashes }: Words, length: number): number[] {
+export function hashPhrases({ hashes }: Words, length: number): number[] {
   const phrases: number[] = [];
   for (let first = 0; first + length <= hashes.length; first++) {
     let hash = 0;
@@ -75,7 +75,7 @@ export class NoticeWords<Part = never> {
   readonly #phrases = new Map<number, Part | null>();
 
   add(text: string, part: Part | null = null): this {
-    for (const phrase of phrasesOf(wordsOf(text), PHRASE_WORDS)) {
+    for (const phrase of hashPhrases(hashWords(text), PHRASE_WORDS)) {
       const known = this.#phrases.get(phrase);
       this.#phrases.set(phrase, known === undefined || known === part ? part : null);
     }
@@ -84,8 +84,8 @@ export class NoticeWords<Part = never> {
 
   runsIn(text: string): SharedRun<Part>[] {
     if (this.#phrases.size === 0) return [];
-    const words = wordsOf(text);
-    const found = phrasesOf(words, PHRASE_WORDS).map((phrase) => this.#phrases.get(phrase));
+    const words = hashWords(text);
+    const found = hashPhrases(words, PHRASE_WORDS).map((phrase) => this.#phrases.get(phrase));
     const runs: SharedRun<Part>[] = [];
     for (let first = 0; first < found.length; first++) {
       if (found[first] === undefined) continue;

@@ -2,7 +2,7 @@
 
 import { countWhile, type Range } from '../../../rules/document/plain-text.ts';
 import { piecesOf } from '../../../rules/groups/prose.ts';
-import { type NoticeWords, phrasesOf, wordsOf } from '../../../rules/notice/words.ts';
+import { type NoticeWords, hashPhrases, hashWords } from '../../../rules/notice/words.ts';
 import type { PlainComment } from '../../../rules/topics/comment-text.ts';
 
 export interface Sentence {
@@ -54,10 +54,10 @@ export class Wording {
   /** Returns the sentences of which at least half the words are in no phrase that was added earlier, and adds all. */
   add(sentences: readonly Sentence[]): Sentence[] {
     const read = sentences.map((sentence) => {
-      const words = wordsOf(sentence.text);
+      const words = hashWords(sentence.text);
       const { length } = words.hashes;
       const span = Math.max(1, Math.min(WORDS_PER_PHRASE, length));
-      const phrases = phrasesOf(words, span);
+      const phrases = hashPhrases(words, span);
       const isCopied = new Uint8Array(length);
       for (const [at, phrase] of phrases.entries())
         if (this.#phrases.has(phrase)) isCopied.fill(1, at, at + span);

@@ -1,7 +1,7 @@
 // Lists the passages that different organizations share, such as a trade group's model language, and cites each copy.
 
 import type { Range } from '../../../rules/document/plain-text.ts';
-import { wordsOf } from '../../../rules/notice/words.ts';
+import { hashWords } from '../../../rules/notice/words.ts';
 import type { PlainComment } from '../../../rules/topics/comment-text.ts';
 import { spellingOf } from '../submitters/spelling.ts';
 import { detailsOf, type Submitters } from '../submitters/submitters.ts';
@@ -47,7 +47,7 @@ function comparedIn(
 ): { words: number[]; rangeOf: (at: number, length: number) => Range } {
   const text = plain.text.slice(0, MOST_CHARACTERS);
   const flows = plain.flows.filter(([start]) => start < text.length);
-  const { hashes, starts, ends } = wordsOf(text);
+  const { hashes, starts, ends } = hashWords(text);
   const prose = sentencesIn(
     { ...plain, text, flows: flows.map(([from, to]) => [from, Math.min(to, text.length)]) },
     notice,

@@ -1,6 +1,6 @@
 // Finds the long runs of words that the letters of different organizations have in common.
 
-import { phrasesOf } from '../../../rules/notice/words.ts';
+import { hashPhrases } from '../../../rules/notice/words.ts';
 
 /** Shorter runs are stock phrases, the titles of rules, and citations. */
 export const FEWEST_SHARED_WORDS = 40;
@@ -30,7 +30,7 @@ export interface SharedRun<Of extends Letter> {
 
 /** Returns a hash of the window that starts at each word, or BREAK where it has one. */
 function windowsOf({ words }: Letter): Int32Array {
-  const windows = Int32Array.from(phrasesOf({ hashes: words, starts: [], ends: [] }, FEWEST_SHARED_WORDS));
+  const windows = Int32Array.from(hashPhrases({ hashes: words, starts: [], ends: [] }, FEWEST_SHARED_WORDS));
   for (const [at, word] of words.entries())
     if (word === BREAK) windows.fill(BREAK, Math.max(0, at - FEWEST_SHARED_WORDS + 1), at + 1);
   return windows;
