@@ -3,6 +3,7 @@
 import type { Workspace } from '../../src/index.ts';
 import { API_KEY, FakeApi } from '../fakes/api.ts';
 import { FakeDownloads } from '../fakes/downloads.ts';
+import { paragraphOn } from '../support/coded-texts.ts';
 import { png, printedSlip } from '../support/documents-scans.ts';
 import { COUNTING_VOWELS } from '../support/embedders.ts';
 import type { InventedComment } from '../support/mirror.ts';
@@ -17,6 +18,8 @@ export interface Task {
 
 export interface Scenario {
   readonly name: string;
+  /** The quick test fails the first system call that matches, in place of a random one. */
+  readonly weakSpot?: RegExp;
   /** Makes the workspace as it is before the command, and gives the command. */
   prepare(rig: Rig): Promise<Task>;
 }
@@ -80,6 +83,21 @@ async function codedFromMirror(rig: Rig) {
   ] as const)
     await workspace.code(commentId(number), 'fees', { quote, as: 'Ann' });
   return mirror;
+}
+
+/** Comments 2 to 12 are coded, which is one more than learning takes. */
+async function codedToLearn(rig: Rig) {
+  const mirror = rig.withMirror();
+  rig.write('topics.yaml', 'topics: [{ id: birds, title: Birds }, { id: water, title: Water }]');
+  const numbers = Array.from({ length: 12 }, (_, at) => at + 2);
+  const subjectOf = (number: number) => (number % 2 ? 'birds' : 'water');
+  for (const number of numbers)
+    mirror.put(DOCKET, commentId(number), { comment: paragraphOn(subjectOf(number), number) });
+  const workspace = await rig.library();
+  await workspace.build({ targets: [DOCKET] });
+  for (const number of numbers.slice(0, -1))
+    await workspace.code(commentId(number), subjectOf(number), { as: 'Ann' });
+  return { mirror, workspace };
 }
 
 // Every trial ends with a build, so there is nothing to do again before it.
@@ -199,6 +217,25 @@ export const SCENARIOS: readonly Scenario[] = [
       const mirror = await codedFromMirror(rig);
       publish({ ...LATER, 5: { withdrawn: true } }, (id, comment) => mirror.put(DOCKET, id, comment));
       await (await rig.library()).build({ only: ['pull'] });
+      return BUILD_ALL;
+    },
+  },
+  {
+    name: 'learn',
+    weakSpot: /^rename .*learned/,
+    async prepare(rig) {
+      await codedToLearn(rig);
+      return { command: ['topics', '--learn'], again: (workspace) => workspace.learn() };
+    },
+  },
+  {
+    name: 'unlearn',
+    weakSpot: /^rename .*learned/,
+    async prepare(rig) {
+      const { mirror, workspace } = await codedToLearn(rig);
+      await workspace.learn();
+      await workspace.build();
+      mirror.put(DOCKET, commentId(3), { withdrawn: true });
       return BUILD_ALL;
     },
   },

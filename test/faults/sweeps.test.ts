@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { FAULTS, hasFailingDisk } from './failing-disk.ts';
+import { type Fault, FAULTS, hasFailingDisk } from './failing-disk.ts';
 import { SCENARIOS } from './scenarios.ts';
 import { Trials } from './trials.ts';
 
@@ -18,7 +18,10 @@ for (const [seed, scenario] of SCENARIOS.entries()) {
       const { length } = trials.writes;
       const early = trials.writes.slice(length * 0.3, length * 0.7);
       const [calls] = fc.sample(fc.noBias(fc.constantFrom(...early)), { seed, numRuns: 1 });
-      const fault = { kind: FAULTS[seed % FAULTS.length]!, call: calls![0]! };
+      const { weakSpot } = scenario;
+      const fault: Fault = weakSpot
+        ? { kind: 'error', call: 1 + trials.calls.findIndex((call) => weakSpot.test(call)) }
+        : { kind: FAULTS[seed % FAULTS.length]!, call: calls![0]! };
       assert.ok(await trials.failAt(fault), 'the fault was never reached');
     },
   );

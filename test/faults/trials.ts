@@ -56,6 +56,7 @@ async function excerptsIn(rig: Rig, suggested: 'include' | 'exclude' = 'exclude'
 export class Trials {
   /** The system calls of each write that the command makes when nothing fails. */
   writes: number[][] = [];
+  calls: string[] = [];
   durationMs = 0;
   readonly #before = new Rig();
   readonly #clean = new Rig();
@@ -73,6 +74,7 @@ export class Trials {
     const { code, stderr, calls } = await runOnFailingDisk(trials.#copyInto(clean), trials.#command);
     trials.durationMs = performance.now() - started;
     assert.is(code, 0, stderr);
+    trials.calls = calls;
     trials.writes = writesAmong(calls);
     await (await clean.library()).build();
     return trials;

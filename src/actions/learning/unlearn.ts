@@ -80,8 +80,9 @@ export async function unlearnWithdrawn(
     await learnWhileLocked(context, {});
     return `data/learned.json ${reason}. It was learned again from the coding as it now stands.`;
   } catch (error) {
-    rmSync(layout.learned);
+    // A failing disk ends the build, and the next one tries again. It could not if the file were gone.
     if (!(error instanceof PipelineError)) throw error;
+    rmSync(layout.learned);
     return `data/learned.json ${reason}. It was deleted, and could not be learned again. ${error.message}`;
   }
 }
