@@ -10,6 +10,8 @@ import { findingsIn } from '../../../../src/services/models/prompt.ts';
 import { checkConfig } from '../../../../src/workspace/config/check.ts';
 import { type Config, settingsOf } from '../../../../src/workspace/config/settings.ts';
 import { FakeLanguageModel } from '../../../fakes/language-model.ts';
+import { json } from '../../../fakes/server.ts';
+import { filesHolding } from '../../../support/raw-bytes.ts';
 import { commentId } from '../../../support/rig.ts';
 import { ModelRig, OUTLINE } from './model-rig.ts';
 
@@ -145,6 +147,17 @@ test("the model shares embed's hosts and key, but that key goes to no other host
     hostsIn({ embed, model }, { PIPELINE_MODEL_HOSTS: other.url }).map(({ label }) => label),
     [other.url],
   );
+});
+
+test('the key is in no file and no message, though the host repeats it', async () => {
+  const key = 'sk-quite-secret-0001';
+  const rig = await ModelRig.with([FEE, RURAL], `provider: 'openai'`);
+  rig.env.PIPELINE_MODEL_API_KEY = rig.host.key = key;
+  rig.host.intercept = (text) =>
+    text === FEE ? json({ error: { message: `Bad key ${key}.` } }, 400) : undefined;
+  const { code, stdout, stderr } = await rig.pipeline('build', '--offline');
+  assert.match(stderr, 'Bad key ***');
+  assert.equal([code, `${stdout}${stderr}`.includes(key), filesHolding(rig.root, key)], [3, false, []]);
 });
 
 test('a mistake in the config names the key', () => {
