@@ -41,6 +41,8 @@ export class Outline {
   readonly byId: ReadonlyMap<string, ListedTopic>;
   /** Sentences on what in the file is valid, but looks like a mistake. */
   readonly warnings: readonly string[];
+  /** A sheet of coding asks for each of its rows. */
+  readonly #byDocket = new Map<string, Outline>();
 
   constructor(topics: readonly Topic[] = [], warnings: readonly string[] = []) {
     this.topics = topics;
@@ -51,6 +53,7 @@ export class Outline {
 
   /** Returns the part of the outline that applies to a docket. */
   forDocket(docket: string): Outline {
-    return new Outline(applyingTo(this.topics, docket));
+    if (!this.#byDocket.has(docket)) this.#byDocket.set(docket, new Outline(applyingTo(this.topics, docket)));
+    return this.#byDocket.get(docket)!;
   }
 }

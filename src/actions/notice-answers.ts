@@ -2,9 +2,10 @@
 
 import { noticePartOf } from '../../rules/notice/topics.ts';
 import type { ListedTopic } from '../../rules/topics/topic.ts';
-import { lineagesOf, type Mark } from '../query/coded/selection.ts';
+import { lineagesOf } from '../query/coded/selection.ts';
 import { type CodedScope, withCodedScope } from '../query/topic-counts/coded-scope.ts';
 import { byName, commentersOf } from '../query/topic-counts/commenters.ts';
+import type { MarkedSet } from '../query/topic-counts/marked-comments.ts';
 import type { RolledComment } from '../stores/groups/roll.ts';
 import type { Context } from '../workspace/context.ts';
 import { findDocket } from './dockets.ts';
@@ -38,16 +39,15 @@ const MOST_NAMED = 200;
 type Answers = Map<RolledComment, boolean>;
 
 function answersByTopic(
-  marks: Iterable<readonly [RolledComment, readonly Mark[]]>,
+  sets: readonly MarkedSet[],
   topicsOf: (topic: string) => readonly string[],
 ): Map<string, Answers> {
   const byTopic = new Map<string, Answers>();
-  for (const [comment, own] of marks) {
-    for (const { topic, suggested } of own) {
-      for (const id of topicsOf(topic)) {
-        const answers: Answers = byTopic.get(id) ?? new Map();
-        byTopic.set(id, answers.set(comment, suggested && answers.get(comment) !== false));
-      }
+  for (const { mark, comments } of sets) {
+    for (const id of topicsOf(mark.topic)) {
+      const answers: Answers = byTopic.get(id) ?? new Map();
+      byTopic.set(id, answers);
+      for (const comment of comments) answers.set(comment, mark.suggested && answers.get(comment) !== false);
     }
   }
   return byTopic;
@@ -72,10 +72,13 @@ async function answeredParts(scope: CodedScope): Promise<AnsweredPart[]> {
   );
   // A subtopic of the user's own counts as the part that it is under.
   const partOf = (topic: string): string[] => partsAround.get(topic)!.slice(0, 1);
-  const own = answersByTopic(scope.marks, partOf);
-  const within = answersByTopic(scope.marks, (topic) => partsAround.get(topic)!);
+  const own = answersByTopic(scope.sets, partOf);
+  const within = answersByTopic(scope.sets, (topic) => partsAround.get(topic)!);
   const shown = answersByTopic(
-    Array.from(scope.marks.keys(), (comment) => [comment, scope.shownMarksOf(comment)] as const),
+    scope.sets.map((set) => ({
+      ...set,
+      comments: set.comments.filter((one) => scope.shownMarksOf(one).includes(set.mark)),
+    })),
     partOf,
   );
   const named = new Map(Array.from(shown, ([id, answers]) => [id, toName(answers)]));

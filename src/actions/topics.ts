@@ -5,14 +5,15 @@ import type { ListedTopic } from '../../rules/topics/topic.ts';
 import { checkCount } from '../option-checks.ts';
 import type { OrganizationKind } from '../query/submitters/kinds.ts';
 import { type ScopeOptions, withCodedScope } from '../query/topic-counts/coded-scope.ts';
-import { byName, commentersOf } from '../query/topic-counts/commenters.ts';
+import { commentersAmong, firstByName } from '../query/topic-counts/commenters.ts';
 import {
   type CountedTopic,
-  countComments,
+  countedTopics,
   countTopics,
   type TopicCounts,
   type TopicTally,
 } from '../query/topic-counts/count-topics.ts';
+import { commentsOf } from '../query/topic-counts/marked-comments.ts';
 import { positionsTaken } from '../query/topic-counts/positions-taken.ts';
 import { codingsUnder } from '../query/topic-counts/quoted-passages.ts';
 import type { Tally } from '../query/topic-counts/tally.ts';
@@ -28,6 +29,8 @@ export interface TopicOptions extends Omit<ScopeOptions, 'topic'> {
   /** How many excerpts to return. The default is 20, and 0 returns all. */
   readonly limit?: number;
   readonly offset?: number;
+  /** How many commenters to return. The default is 0, which returns all. */
+  readonly commenterLimit?: number;
 }
 
 export interface TopicCommenter {
@@ -44,6 +47,8 @@ export interface TopicDetails extends CountedTopic, Pick<ListedTopic, 'descripti
   readonly subtopics: readonly CountedTopic[];
   /** Who has a confirmed excerpt here: organizations first, and then by name. */
   readonly commenters: readonly TopicCommenter[];
+  /** How many commenters there are, returned or not. */
+  readonly totalCommenters: number;
   /** How many excerpts there are on all pages. Suggestions are among them only with `suggested`. */
   readonly total: number;
   readonly excerpts: readonly Excerpt[];
@@ -56,24 +61,22 @@ export const topics = (context: Context, options: TopicsOptions = {}): Promise<T
   withCodedScope(context, { ...options, suggested: true }, countTopics);
 
 export function topic(context: Context, id: string, options: TopicOptions = {}): Promise<TopicDetails> {
-  const { limit = DEFAULT_LIMIT, offset = 0, ...filters } = options;
+  const { limit = DEFAULT_LIMIT, offset = 0, commenterLimit = 0, ...filters } = options;
   checkCount('limit', limit, 0);
   checkCount('offset', offset, 0);
+  checkCount('commenterLimit', commenterLimit, 0);
   return withCodedScope(
     context,
     { ...filters, topic: id },
     async (scope) => {
-      const { searching, reader, outline, marks, isSelected } = scope;
-      const coded = [...marks.keys()];
-      const counts = countComments({ ...scope, comments: coded, isSelected: () => true });
-      const [own, ...subtopics] = counts.topics as [CountedTopic, ...CountedTopic[]];
-      const raising = coded.filter((comment) =>
-        marks.get(comment)!.some((mark) => !mark.suggested && isSelected(mark)),
-      );
-      const commenters = [...new Set((await commentersOf(searching, raising)).values())].sort(byName);
+      const { searching, reader, outline, sets, isSelected } = scope;
+      const counted = countedTopics(scope, sets);
+      const [own, ...subtopics] = counted as [CountedTopic, ...CountedTopic[]];
+      const raising = commentsOf(sets.filter(({ mark }) => !mark.suggested && isSelected(mark)));
+      const commenters = await commentersAmong(searching, raising);
       const codings = codingsUnder(
         scope,
-        counts.topics.map((one) => one.id),
+        counted.map((one) => one.id),
       ).map(({ coding }) => coding);
       const excerpts: Excerpt[] = [];
       const page = codings.slice(offset, limit > 0 ? offset + limit : undefined);
@@ -85,15 +88,16 @@ export function topic(context: Context, id: string, options: TopicOptions = {}):
         query,
         response,
         subtopics,
-        commenters: commenters.map(({ name, kind, comments }) => ({
+        commenters: firstByName(commenters, commenterLimit).map(({ name, kind, comments }) => ({
           name,
           kind,
           comments: comments.map(({ docket, comment }) => ({ docket, id: comment })),
           positions: positionsTaken(scope, comments, () => [own.id]).get(own.id)!.confirmed,
         })),
+        totalCommenters: commenters.length,
         total: codings.length,
         excerpts,
-        atLeast: counts.atLeast,
+        atLeast: sets.some(({ comments }) => comments.some(({ isCounted }) => !isCounted)),
       };
     },
     { isNarrow: true },

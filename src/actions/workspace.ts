@@ -325,6 +325,11 @@ export class Workspace {
     );
   }
 
+  /** Loads what coding, review and topic counts need, so that their first calls are as quick as later ones. */
+  warmUp(): Promise<void> {
+    return withClearErrors(async () => (await import('./warm-up.ts')).warmUp(this.#context));
+  }
+
   /** Says what there is to read of a comment, and who has read it. Null for a withdrawn comment. */
   readingOf(id: string): Promise<CommentReading | null> {
     return withClearErrors(async () => (await import('./review/reading-of.ts')).readingOf(this.#context, id));

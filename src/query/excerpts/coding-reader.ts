@@ -1,6 +1,6 @@
 // Lists who put which comments under which topics. It reads no comment's text, so it suits counts and filters.
 
-import type { ExcerptSummary, StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
+import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
 import { blindTestOf } from './blind.ts';
 import {
@@ -12,71 +12,23 @@ import {
   partsOf,
   type ScopePart,
 } from './coding.ts';
-import { Decisions } from './decided.ts';
-import { HeldExcerpts, type Spread } from './held-excerpts.ts';
+import { HeldExcerpts } from './held-excerpts.ts';
 import { RuleSuggestions } from './rule-suggestions.ts';
 import type { TextStores } from './stores.ts';
-
-interface Found {
-  readonly codings: Coding[];
-  /** People's excerpts that count for other members too. */
-  readonly spreads: Spread[];
-}
-
-function codingOf({
-  key,
-  docket,
-  comment,
-  topic,
-  kind,
-  position,
-  by,
-  state,
-  start,
-  end,
-  shared,
-}: ExcerptSummary): Coding {
-  const suggested = kind === 'suggested';
-  return {
-    key,
-    docket,
-    comment,
-    topic,
-    position,
-    by,
-    suggested,
-    score: null,
-    state,
-    start,
-    end,
-    codedOn: null,
-    shared,
-  };
-}
-
-function membersOf({ excerpt, holders, coded }: Spread): Coding[] {
-  const held = {
-    ...codingOf(excerpt),
-    state: 'placed',
-    start: null,
-    end: null,
-    codedOn: excerpt.comment,
-  } as const;
-  return holders()
-    .filter((comment) => !coded.has(comment))
-    .map((comment) => ({ ...held, comment }));
-}
+import { type Codings, TopicCodings } from './topic-codings.ts';
 
 /** Reads one state of the stores. Close it when done. */
 export class CodingReader {
   readonly held: HeldExcerpts;
   readonly suggestions: RuleSuggestions;
   readonly #stores: TextStores;
+  readonly #codings: TopicCodings;
 
   private constructor(stores: TextStores, held: HeldExcerpts, suggestions: RuleSuggestions) {
     this.#stores = stores;
     this.held = held;
     this.suggestions = suggestions;
+    this.#codings = new TopicCodings(stores.layout, held, suggestions);
   }
 
   /** A reader that is opened for `only` one comment must be asked about no other. */
@@ -95,43 +47,26 @@ export class CodingReader {
    * Rejections are not, and neither are the suggestions that the blind sample hides.
    */
   list(scope: CodingScope = {}): Coding[] {
-    const isBlind = blindTestOf(this.#stores);
-    return partsOf(scope)
-      .flatMap((part) => {
-        const hasMembers = scope.members ?? part.comment !== undefined;
-        const { codings, spreads } = this.#find(scope, part, hasMembers);
-        return hasMembers ? codings.concat(spreads.flatMap(membersOf)) : codings;
-      })
-      .filter(({ state }) => (scope.state ?? state) === state)
-      .filter(({ suggested, docket, comment }) => !suggested || !isBlind(docket, comment))
-      .sort(inReadingOrder);
+    const isBlind = scope.suggested === 'exclude' ? undefined : blindTestOf(this.#stores);
+    const listed: Coding[] = [];
+    for (const part of partsOf(scope)) {
+      const hasMembers = scope.members ?? part.comment !== undefined;
+      for (const { own, ofMembers } of this.#find(scope, part)) {
+        for (const coding of hasMembers ? own.concat(ofMembers()) : own) {
+          const { state, suggested, docket, comment } = coding;
+          if ((scope.state ?? state) !== state || !isWanted(scope, coding)) continue;
+          if (!suggested || !isBlind!(docket, comment)) listed.push(coding);
+        }
+      }
+    }
+    return listed.sort(inReadingOrder);
   }
 
   /** Returns what counts: placed excerpts, with every member that holds their passages, and open suggestions. */
   sets(scope: Omit<CodingScope, 'members' | 'state'> = {}): CodingSet[] {
-    const sets = new Map<string, CodingSet & { readonly comments: string[] }>();
-    const ready: CodingSet[] = [];
-    for (const part of partsOf(scope)) {
-      const { codings, spreads } = this.#find(scope, part, true, { withPlain: false });
-      for (const plain of this.held.stored.plainSets({ ...part, topic: scope.topic })) {
-        const set = { ...plain, suggested: false };
-        if (isWanted(scope, set)) ready.push(set);
-      }
-      for (const { docket, comment, topic, position, by, suggested, state } of codings) {
-        if (state !== 'placed') continue;
-        const name = `${docket}\n${topic}\n${position}\n${by}\n${suggested}`;
-        if (!sets.has(name)) sets.set(name, { docket, topic, position, by, suggested, comments: [] });
-        sets.get(name)!.comments.push(comment);
-      }
-      for (const { excerpt, holders } of spreads) {
-        const { docket, topic, position, by } = excerpt;
-        ready.push({ docket, topic, position, by, suggested: false, comments: holders() });
-      }
-    }
-    return [
-      ...Array.from(sets.values(), (set) => ({ ...set, comments: [...new Set(set.comments)] })),
-      ...ready,
-    ];
+    return partsOf(scope)
+      .flatMap((part) => this.#find(scope, part))
+      .flatMap(({ sets }) => sets.filter((set) => isWanted(scope, set)));
   }
 
   /** Returns what people coded or rejected, with its words, on the comments where they did so. */
@@ -147,41 +82,15 @@ export class CodingReader {
     this.suggestions.close();
   }
 
-  #find(scope: CodingScope, part: ScopePart, hasMembers: boolean, { withPlain = true } = {}): Found {
-    const { held } = this;
-    const own = held.stored.summaries({
-      ...part,
-      topic: scope.topic,
-      isPlain: withPlain ? undefined : false,
-    });
-    const wantsSuggestions = scope.suggested !== 'exclude';
-    const spreads = hasMembers || wantsSuggestions ? held.spreadIn(part, scope.topic, own) : [];
-    const isKept = (excerpt: ExcerptSummary): boolean =>
-      excerpt.kind !== 'rejected' && isWanted(scope, codingOf(excerpt));
-    const kept = spreads.filter(({ excerpt }) => isKept(excerpt));
-    const codings = own.filter(isKept).map(codingOf);
-    const found = {
-      codings: codings.filter(({ suggested }) => !suggested),
-      spreads: kept.filter(({ excerpt }) => excerpt.kind === 'coded'),
-    };
-    if (!wantsSuggestions) return found;
-
-    const decisions = new Decisions(held, own, spreads, (topic) =>
-      withPlain ? [] : held.stored.summaries({ ...part, topic, isPlain: true }),
-    );
-    const assistants = [
-      ...codings.filter(({ suggested }) => suggested),
-      ...(hasMembers ? kept.filter(({ excerpt }) => excerpt.kind === 'suggested').flatMap(membersOf) : []),
-    ];
-    for (const coding of assistants) {
-      const wordsOf = (): string => held.stored.wordingOf(coding.shared ?? '').words.join('\n');
-      if (!decisions.cover(coding, wordsOf)) found.codings.push(coding);
-    }
-    for (const coding of this.suggestions.codingsIn(part, scope)) {
-      const wordsOf = (): string => this.suggestions.anchorOf(coding).exact;
-      if (isWanted(scope, coding) && !decisions.cover(coding, wordsOf)) found.codings.push(coding);
-    }
-    return found;
+  #find({ topic, suggested }: CodingScope, part: ScopePart): Codings[] {
+    const isOne = (topic ?? part.comment) !== undefined;
+    const topics = isOne
+      ? [topic]
+      : [...new Set([...this.held.stored.topics(), ...this.suggestions.topics()])];
+    return topics.flatMap((one) => [
+      ...(suggested === 'only' ? [] : [this.#codings.confirmed(part, one)]),
+      ...(suggested === 'exclude' ? [] : [this.#codings.suggested(part, one)]),
+    ]);
   }
 }
 

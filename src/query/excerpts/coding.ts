@@ -26,7 +26,7 @@ export interface Coding {
 
 /** The comments that one person or suggester put under a topic, with one position. */
 export interface CodingSet extends Pick<Coding, 'docket' | 'topic' | 'position' | 'by' | 'suggested'> {
-  /** A comment may be in several sets. Sets with the same members of a form letter share one array. */
+  /** A comment may be in several sets. An array stays the same object for as long as its topic is unchanged. */
   readonly comments: readonly string[];
 }
 

@@ -2,64 +2,85 @@
 
 import type { Token } from '../../../rules/document/tokens.ts';
 import { occurrencesOf, wordsIn } from '../../../rules/topics/words.ts';
-import type { ExcerptSummary } from '../../stores/bib/own-work/stored-excerpt.ts';
+import type { ExcerptSummary, Wording } from '../../stores/bib/own-work/stored-excerpt.ts';
+import { Kept } from '../../workspace/kept.ts';
+import type { Layout } from '../../workspace/paths/layout.ts';
 import type { Coding } from './coding.ts';
 import type { HeldExcerpts, Spread } from './held-excerpts.ts';
 
 /** Two passages of one comment that share a run of this many words and signs are taken to be in the same place. */
 const TELLING_RUN = 8;
 
-type Suggested = Pick<Coding, 'docket' | 'comment' | 'topic' | 'start' | 'end'>;
+const MOST_PASSAGES_KEPT = 10_000;
 
-interface SharedDecision {
+/** A passage that someone decided on in a form letter. */
+interface SharedDecision extends Pick<ExcerptSummary, 'docket' | 'topic'> {
   readonly passage: string;
-  readonly holders: () => ReadonlySet<string>;
+  readonly overlaps: (suggested: string) => boolean;
 }
 
 const holds = (outer: readonly Token[], inner: readonly Token[]): boolean =>
   occurrencesOf(inner, outer).length > 0;
 
-function add<Item>(lists: Map<string, Item[]>, name: string, item: Item): void {
-  if (!lists.has(name)) lists.set(name, []);
-  lists.get(name)!.push(item);
+function add<Name, Item>(lists: Map<Name, Item[]>, name: Name, item: Item): void {
+  if (!lists.get(name)?.push(item)) lists.set(name, [item]);
 }
 
+const endsIn = (inner: readonly Token[], outer: readonly Token[]): boolean =>
+  inner.length >= TELLING_RUN &&
+  (holds(outer, inner.slice(0, TELLING_RUN)) || holds(outer, inner.slice(-TELLING_RUN)));
+
+/** Most copies of a letter have the same suggested text, so each text is compared once. */
+function overlapTestOf(wording: Wording): SharedDecision['overlaps'] {
+  const [words, sentences] = [wording.words.map(wordsIn), wording.sentences.map(wordsIn)];
+  const known = new Map<string, boolean>();
+  function compare(suggested: string): boolean {
+    const own = wordsIn(suggested);
+    const overlaps =
+      words.some((part) => holds(part, own) || endsIn(part, own) || endsIn(own, part)) ||
+      sentences.some((part) => holds(own, part));
+    known.set(suggested, overlaps);
+    return overlaps;
+  }
+  return (suggested) => known.get(suggested) ?? compare(suggested);
+}
+
+const keptTests = new Kept<SharedDecision['overlaps']>(MOST_PASSAGES_KEPT);
+const setsOfHolders = new WeakMap<readonly string[], ReadonlySet<string>>();
+
+/** A shorter list of holders is filed under each of its members. A longer one is searched. */
+const FEW_HOLDERS = 100;
+
 export class Decisions {
-  readonly #held: HeldExcerpts;
+  /** These two are by comment. */
   readonly #own = new Map<string, ExcerptSummary[]>();
-  readonly #shared = new Map<string, SharedDecision[]>();
-  /** For each shared passage, the suggested texts that have been compared with it. */
-  readonly #compared = new Map<
-    string,
-    { words: Token[][]; sentences: Token[][]; known: Map<string, boolean> }
-  >();
+  readonly #heldByFew = new Map<string, SharedDecision[]>();
+  readonly #heldByMany: (readonly [holders: ReadonlySet<string>, decisions: SharedDecision[]])[] = [];
 
-  readonly #othersUnder: (topic: string) => readonly ExcerptSummary[];
-  readonly #askedFor = new Set<string>();
-
-  /** `othersUnder` returns the excerpts that `own` lacks. It is called only for a topic that has a suggestion. */
   constructor(
+    layout: Layout,
     held: HeldExcerpts,
     own: readonly ExcerptSummary[],
     spreads: readonly Spread[],
-    othersUnder: (topic: string) => readonly ExcerptSummary[],
   ) {
-    this.#held = held;
-    this.#othersUnder = othersUnder;
-    this.#addOwn(own);
-    const sets = new Map<readonly string[], Set<string>>();
+    for (const excerpt of own)
+      if (excerpt.kind !== 'suggested' && excerpt.state === 'placed')
+        add(this.#own, excerpt.comment, excerpt);
+    const byHolders = new Map<readonly string[], SharedDecision[]>();
     for (const { excerpt, holders } of spreads) {
-      if (excerpt.kind === 'suggested') continue;
-      let known: Set<string> | undefined;
-      function holdersOnce(): Set<string> {
-        const list = holders();
-        if (!sets.has(list)) sets.set(list, new Set(list));
-        return (known = sets.get(list)!);
-      }
-      add(this.#shared, `${excerpt.docket}/${excerpt.topic}`, {
-        passage: excerpt.shared!,
-        holders: () => known ?? holdersOnce(),
-      });
+      const { docket, topic, kind, shared } = excerpt;
+      if (kind === 'suggested') continue;
+      let test: SharedDecision['overlaps'] | undefined;
+      const makeTest = (): SharedDecision['overlaps'] => overlapTestOf(held.stored.wordingOf(shared!));
+      const overlaps = (words: string): boolean =>
+        (test ??= keptTests.of(layout, shared!, held.stamp, makeTest))(words);
+      const decision = { docket, topic, passage: shared!, overlaps };
+      if (holders.length > FEW_HOLDERS) add(byHolders, holders, decision);
+      else for (const holder of holders) add(this.#heldByFew, holder, decision);
+    }
+    for (const [holders, decisions] of byHolders) {
+      if (!setsOfHolders.has(holders)) setsOfHolders.set(holders, new Set(holders));
+      this.#heldByMany.push([setsOfHolders.get(holders)!, decisions]);
     }
   }
 
@@ -67,50 +88,19 @@ export class Decisions {
    * A member's text is not read to place another member's excerpt in it, so there the passages' words are compared.
    * `wordsOf` returns the suggestion's, and is called only then.
    */
-  cover({ docket, comment, topic, start, end }: Suggested, wordsOf: () => string): boolean {
-    if (!this.#askedFor.has(topic)) this.#addOwn(this.#othersUnder(topic));
-    this.#askedFor.add(topic);
-    const own = start === null ? undefined : this.#own.get(`${docket}/${comment}/${topic}`);
+  cover(suggestion: Coding, wordsOf: (suggestion: Coding) => string): boolean {
+    const { docket, comment, topic, start, end } = suggestion;
+    const isAlike = (other: Pick<Coding, 'docket' | 'topic'>): boolean =>
+      other.topic === topic && other.docket === docket;
+    const own = start === null ? undefined : this.#own.get(comment)?.filter(isAlike);
     if (own?.some((decision) => decision.start! < end! && start! < decision.end!)) return true;
-    const shared = this.#shared
-      .get(`${docket}/${topic}`)
-      ?.filter(
-        ({ passage, holders }) => holders().has(comment) && !own?.some((other) => other.shared === passage),
-      );
-    if (!shared?.length) return false;
-    const words = wordsOf();
-    return shared.some(({ passage }) => this.#overlaps(passage, words));
-  }
-
-  #addOwn(excerpts: readonly ExcerptSummary[]): void {
-    for (const excerpt of excerpts) {
-      const { docket, comment, topic, kind, state } = excerpt;
-      if (kind !== 'suggested' && state === 'placed')
-        add(this.#own, `${docket}/${comment}/${topic}`, excerpt);
-    }
-  }
-
-  #overlaps(passage: string, suggested: string): boolean {
-    if (!this.#compared.has(passage)) {
-      const { words, sentences } = this.#held.stored.wordingOf(passage);
-      this.#compared.set(passage, {
-        words: words.map(wordsIn),
-        sentences: sentences.map(wordsIn),
-        known: new Map(),
-      });
-    }
-    const { words, sentences, known } = this.#compared.get(passage)!;
-    if (!known.has(suggested)) {
-      const own = wordsIn(suggested);
-      const endsIn = (inner: readonly Token[], outer: readonly Token[]): boolean =>
-        inner.length >= TELLING_RUN &&
-        (holds(outer, inner.slice(0, TELLING_RUN)) || holds(outer, inner.slice(-TELLING_RUN)));
-      known.set(
-        suggested,
-        words.some((part) => holds(part, own) || endsIn(part, own) || endsIn(own, part)) ||
-          sentences.some((part) => holds(own, part)),
-      );
-    }
-    return known.get(suggested)!;
+    const covers = (decision: SharedDecision): boolean =>
+      isAlike(decision) &&
+      !own?.some(({ shared }) => shared === decision.passage) &&
+      decision.overlaps(wordsOf(suggestion));
+    return (
+      this.#heldByMany.some(([holders, decisions]) => holders.has(comment) && decisions.some(covers)) ||
+      (this.#heldByFew.get(comment)?.some(covers) ?? false)
+    );
   }
 }

@@ -1,17 +1,21 @@
-// Lists a group's members, each with a digest of its text, and reads what they typed.
+// Lists a group's members, each with a digest of its text, and reads their texts.
 // A coder saves several excerpts in a row on one letter, so both are kept until the stores change.
 
 import { createHash } from 'node:crypto';
+import { commentTextOf } from '../../../rules/topics/comment-text.ts';
 import type { Roster } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { indexedTexts, typedTexts } from '../../stores/index/comment-texts.ts';
-import type { IndexReader } from '../../stores/index/index-reader.ts';
+import { Kept } from '../../workspace/kept.ts';
 import { versioned } from './stamp.ts';
 import type { TextStores } from './stores.ts';
 
 const DIGEST_CHARACTERS = 10;
-const MOST_MEMBERS_KEPT = 200_000;
-/** This is 25,000 letters of 300 words. */
+const MOST_ROSTERS_KEPT = 1000;
+/** This is 25,000 letters of 300 words, in each of a few groups. */
 const MOST_CHARACTERS_KEPT = 50_000_000;
+export const MOST_LARGE_GROUPS_KEPT = 4;
+/** The texts of a smaller group are quick to read again. */
+export const LARGE_GROUP = 200;
 
 export interface Member {
   readonly comment: string;
@@ -24,12 +28,15 @@ export interface Member {
 export interface GroupRoster extends Roster {
   readonly docket: string;
   readonly group: string;
+  /** That of the stores that it was read from. */
+  readonly stamp: string;
   /** In the agency's order. */
   readonly list: readonly Member[];
 }
 
 async function readRoster(
   { index, groups }: TextStores,
+  stamp: string,
   docket: string,
   group: string,
 ): Promise<GroupRoster> {
@@ -48,58 +55,55 @@ async function readRoster(
     members.set(comment, versioned(digest.slice(0, DIGEST_CHARACTERS) + (wording?.slice(0, 4) ?? '')));
   }
   const digest = hash.update(JSON.stringify([...members])).digest('base64url');
-  return { docket, group, digest, members, list };
+  return { docket, group, stamp, digest, members, list };
 }
 
-class Kept {
-  readonly stamp: string;
-  readonly rosters = new Map<string, GroupRoster>();
-  readonly texts = new Map<Member, string>();
-  members = 0;
-  characters = 0;
-
-  constructor(stamp: string) {
-    this.stamp = stamp;
-  }
-}
-
-let kept = new Kept('');
+const keptRosters = new Kept<Promise<GroupRoster>>(MOST_ROSTERS_KEPT);
+const keptTexts = new Kept<{ readonly byId: Map<number, string>; characters: number }>(
+  MOST_LARGE_GROUPS_KEPT,
+);
 
 /** `stamp` is that of the stores. A group that no longer exists has no members. */
-export async function rosterOf(
+export const rosterOf = (
   stores: TextStores,
   stamp: string,
   docket: string,
   group: string,
-): Promise<GroupRoster> {
-  const name = `${docket}/${group}`;
-  const known = kept.stamp === stamp && kept.rosters.get(name);
-  if (known) return known;
-  const roster = await readRoster(stores, docket, group);
-  if (kept.stamp !== stamp || kept.members > MOST_MEMBERS_KEPT) kept = new Kept(stamp);
-  kept.members += roster.list.length;
-  kept.rosters.set(name, roster);
-  return roster;
-}
+): Promise<GroupRoster> =>
+  keptRosters.of(stores.layout, `${docket}/${group}`, stamp, () => readRoster(stores, stamp, docket, group));
 
-/** Returns the ids of the members whose typed text matches. */
-export async function withTypedText(
-  index: IndexReader,
+/** Of exact copies, returns one. */
+export const distinctAmong = (members: readonly Member[]): Member[] => [
+  ...new Map(members.map((member) => [member.wording, member])).values(),
+];
+
+/** Passes on the text of each member. A null character stands between its flows, so that no match runs over them. */
+export async function eachText(
+  { layout, index }: TextStores,
+  { docket, group, stamp, list }: GroupRoster,
   members: readonly Member[],
-  pattern: RegExp,
-): Promise<Set<number>> {
-  const matching = new Set<number>();
-  const unread = new Map<number, Member>();
-  for (const member of members) {
-    const text = kept.texts.get(member);
-    if (text === undefined) unread.set(member.id, member);
-    else if (pattern.test(text)) matching.add(member.id);
+  visit: (id: number, text: string) => void,
+): Promise<void> {
+  const kept =
+    list.length < LARGE_GROUP
+      ? undefined
+      : keptTexts.of(layout, `${docket}/${group}`, stamp, () => ({ byId: new Map(), characters: 0 }));
+  const unread = new Map<number, string>();
+  for (const { id, comment } of members) {
+    const text = kept?.byId.get(id);
+    if (text === undefined) unread.set(id, comment);
+    else visit(id, text);
   }
-  for await (const batch of typedTexts(index, [...unread.keys()])) {
-    for (const [id, text] of batch) {
-      if (pattern.test(text)) matching.add(id);
-      if ((kept.characters += text.length) <= MOST_CHARACTERS_KEPT) kept.texts.set(unread.get(id)!, text);
-    }
+  function take(id: number, text: string): void {
+    unread.delete(id);
+    visit(id, text);
+    if (kept && (kept.characters += text.length) <= MOST_CHARACTERS_KEPT) kept.byId.set(id, text);
   }
-  return matching;
+  for await (const batch of typedTexts(index, [...unread.keys()]))
+    for (const [id, text] of batch) take(id, text);
+  for (const [id, comment] of unread) {
+    const rows = await index.rowsOf({ docket, comment });
+    const { text = '', flows = [] } = rows ? commentTextOf(rows) : {};
+    take(id, flows.map((flow) => text.slice(...flow)).join('\0'));
+  }
 }

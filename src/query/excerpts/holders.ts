@@ -4,18 +4,28 @@ import { wordsOf } from '../../../rules/language/words.ts';
 import { findQuote } from '../../../rules/topics/find-quote.ts';
 import type { IndexReader } from '../../stores/index/index-reader.ts';
 import { commentOf } from '../../stores/index/tables/schema.ts';
-import { type Member, withTypedText } from './group-roster.ts';
-import { plainCommentOf } from './stores.ts';
+import { distinctAmong, eachText, type GroupRoster, type Member } from './group-roster.ts';
+import { plainCommentOf, type TextStores } from './stores.ts';
 
 /** Reading this many comments takes about as long as one search of the index. */
 const FEW = 30;
 const LONGEST_PATTERN_CHARACTERS = 8000;
 const PHRASE_WORDS = 6;
 
-/** Matches the passage letter for letter, between whole words. Most members hold it in that way. */
-function literalPattern(passage: string): RegExp {
+const BEFORE = String.raw`(?<![^\s\0]|-\s)`;
+const AFTER = String.raw`(?=[.,;:!?]*(?:[\s\0]|$))`;
+const [STARTS_HERE, ENDS_HERE] = [new RegExp(BEFORE, 'y'), new RegExp(AFTER, 'y')];
+
+/** Tests for the passage letter for letter, between whole words. Most members hold it in that way. */
+function literalTestOf(passage: string): (text: string) => boolean {
   const words = passage.split(/\s+/).map((word) => word.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(String.raw`(?<!\S|-\s)${words.join(String.raw`\s+`)}(?=[.,;:!?]*(?:\s|$))`);
+  const pattern = new RegExp(BEFORE + words.join(String.raw`\s+`) + AFTER);
+  return (text) => {
+    // A plain search is much quicker than the pattern, which is needed only where the white space differs.
+    const at = text.indexOf(passage);
+    [STARTS_HERE.lastIndex, ENDS_HERE.lastIndex] = [at, at + passage.length];
+    return (at >= 0 && STARTS_HERE.test(text) && ENDS_HERE.test(text)) || pattern.test(text);
+  };
 }
 
 /**
@@ -38,14 +48,18 @@ async function likelyHolders(
 }
 
 async function holdersOfPart(
-  index: IndexReader,
-  docket: string,
+  stores: TextStores,
+  roster: GroupRoster,
   members: readonly Member[],
   passage: string,
 ): Promise<Member[]> {
-  const pattern = passage.length <= LONGEST_PATTERN_CHARACTERS ? literalPattern(passage) : undefined;
-  const literally = async (some: readonly Member[]): Promise<Set<number>> =>
-    pattern ? withTypedText(index, some, pattern) : new Set();
+  const [{ index }, { docket }] = [stores, roster];
+  const isIn = passage.length <= LONGEST_PATTERN_CHARACTERS ? literalTestOf(passage) : undefined;
+  async function literally(some: readonly Member[]): Promise<Set<number>> {
+    const found = new Set<number>();
+    if (isIn) await eachText(stores, roster, some, (id, text) => isIn(text) && found.add(id));
+    return found;
+  }
   const narrowed = async (some: readonly Member[]): Promise<readonly Member[]> =>
     some.length > FEW ? likelyHolders(index, some, passage) : some;
 
@@ -63,14 +77,16 @@ async function holdersOfPart(
 
 /** Returns the members that hold every part. Of exact copies, only one is read. */
 export async function holdersAmong(
-  index: IndexReader,
-  docket: string,
+  stores: TextStores,
+  roster: GroupRoster,
   members: readonly Member[],
   parts: readonly string[],
-): Promise<Member[]> {
-  const textOf = ({ comment, wording }: Member): string => (members.length > FEW ? wording : comment);
-  let holders = [...new Map(members.map((member) => [textOf(member), member])).values()];
-  for (const part of parts) holders = await holdersOfPart(index, docket, holders, part);
-  const held = new Set(holders.map(textOf));
-  return members.filter((member) => held.has(textOf(member)));
+): Promise<readonly Member[]> {
+  const read = members.length > FEW ? distinctAmong(members) : members;
+  let holders = read;
+  for (const part of parts) holders = await holdersOfPart(stores, roster, holders, part);
+  if (holders.length === read.length) return members;
+  if (read === members) return holders;
+  const held = new Set(holders.map(({ wording }) => wording));
+  return members.filter(({ wording }) => held.has(wording));
 }

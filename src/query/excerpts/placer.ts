@@ -7,6 +7,7 @@ import { findQuote } from '../../../rules/topics/find-quote.ts';
 import type { ExcerptSnapshot } from '../../stores/bib/excerpts/excerpt-snapshot.ts';
 import type { Placements, StoredExcerpt, Wording } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { type IndexedText, indexedTexts } from '../../stores/index/comment-texts.ts';
+import { Kept } from '../../workspace/kept.ts';
 import type { HeldComment } from '../../workspace/targets/targets.ts';
 import { SharedPassages, wordingOf } from './shared-passages.ts';
 import { versioned } from './stamp.ts';
@@ -42,7 +43,7 @@ export function placeInMember(text: PlainComment, anchor: Anchor, { sentences }:
 }
 
 /** A coder saves several excerpts in a row on one comment, and a long letter is slow to divide into words. */
-let latest: { readonly digest: string; readonly text: PlainComment | undefined } | undefined;
+const keptText = new Kept<Promise<PlainComment | undefined>>(1);
 
 export class Placer {
   readonly #stores: TextStores;
@@ -70,12 +71,12 @@ export class Placer {
   }
 
   async read(docket: string, comment: string): Promise<PresentComment> {
-    const { index, groups } = this.#stores;
+    const { layout, index, groups } = this.#stores;
     const indexed = (await indexedTexts(index, docket, [comment])).get(comment);
     const digest = indexed?.digest;
-    const known = latest?.digest === digest ? latest?.text : undefined;
-    const text = digest ? (known ?? (await plainCommentOf(index, docket, comment))) : undefined;
-    latest = digest ? { digest, text } : undefined;
+    const text = digest
+      ? await keptText.of(layout, '', digest, () => plainCommentOf(index, docket, comment))
+      : undefined;
     return {
       docket,
       comment,

@@ -123,19 +123,19 @@ export class SharedPassages {
 
   /** Reads only the members that have changed since the holders were last found. */
   async #among(
-    { docket, members }: GroupRoster,
+    roster: GroupRoster,
     candidates: readonly Member[],
     parts: readonly string[],
     earlierRoster: string | undefined,
     earlierHolders: readonly string[] | null | undefined,
-  ): Promise<Member[]> {
-    if (!earlierRoster || !earlierHolders) return holdersAmong(this.#stores.index, docket, candidates, parts);
+  ): Promise<readonly Member[]> {
+    if (!earlierRoster || !earlierHolders) return holdersAmong(this.#stores, roster, candidates, parts);
     const earlier = this.#earlierRosters.get(earlierRoster) ?? this.#stored.rosterMembers(earlierRoster);
     this.#earlierRosters.set(earlierRoster, earlier);
     const changed = new Set(
-      candidates.filter(({ comment }) => earlier.get(comment) !== members.get(comment)),
+      candidates.filter(({ comment }) => earlier.get(comment) !== roster.members.get(comment)),
     );
-    const found = new Set(await holdersAmong(this.#stores.index, docket, [...changed], parts));
+    const found = new Set(await holdersAmong(this.#stores, roster, [...changed], parts));
     const held = new Set(earlierHolders);
     return candidates.filter((member) =>
       changed.has(member) ? found.has(member) : held.has(member.comment),

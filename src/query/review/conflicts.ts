@@ -5,7 +5,7 @@ import { printable } from '../../safe-text.ts';
 import type { StoredExcerpt } from '../../stores/bib/own-work/stored-excerpt.ts';
 import { GroupReader } from '../../stores/groups/read-groups.ts';
 import { type IndexPlace, openIndexReader } from '../../stores/index/open.ts';
-import type { Layout } from '../../workspace/paths/layout.ts';
+import { Kept, MOST_TOPICS_KEPT } from '../../workspace/kept.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { inReadingOrder } from '../excerpts/coding.ts';
 import { HeldExcerpts } from '../excerpts/held-excerpts.ts';
@@ -90,17 +90,32 @@ async function conflictsAmong(
   return Array.from(new Set(gathered.values()), conflictOf);
 }
 
-// Comparing excerpts on different copies means reading them, so a program that stays open does that only for what changed.
-const kept = new WeakMap<Layout, { readonly revision: string; readonly found: Map<string, Conflict[]> }>();
+const MOST_DISPUTES_KEPT = 100_000;
+
+const keptByTopic = new Kept<Promise<Conflict[]>>(MOST_TOPICS_KEPT);
+// Comparing excerpts on different copies means reading them, so that is done only for the disputes that changed.
+const keptByDispute = new Kept<Promise<Conflict[]>>(MOST_DISPUTES_KEPT);
+
+async function conflictsUnder(stores: TextStores, held: HeldExcerpts, topic: string): Promise<Conflict[]> {
+  const found: Conflict[][] = [];
+  for (const { keys, state } of held.stored.disputed(topic))
+    found.push(
+      await keptByDispute.of(stores.layout, keys[0]!, held.stamp + state, () =>
+        conflictsAmong(stores, held, keys),
+      ),
+    );
+  return found.flat();
+}
 
 async function findConflicts(stores: TextStores, held: HeldExcerpts): Promise<Conflict[]> {
-  const [before, revision] = [kept.get(stores.layout), stores.groups.revision()];
-  const known = before?.revision === revision ? before.found : undefined;
-  const found = new Map<string, Conflict[]>();
-  for (const { keys, state } of held.stored.disputed())
-    found.set(state, known?.get(state) ?? (await conflictsAmong(stores, held, keys)));
-  kept.set(stores.layout, { revision, found });
-  return [...found.values()].flat();
+  const found: Conflict[][] = [];
+  for (const topic of held.stored.topics())
+    found.push(
+      await keptByTopic.of(stores.layout, topic, held.revisionOf(topic), () =>
+        conflictsUnder(stores, held, topic),
+      ),
+    );
+  return found.flat();
 }
 
 export async function conflictsIn(

@@ -1,15 +1,11 @@
 // Decides what has been read in a docket. A reading names the words that were read and not a group, so no
 // regrouping can make it cover other words.
 
-import {
-  readReviewRows,
-  type ReadingRow,
-  type ReviewRows,
-  type ShareRow,
-} from '../../stores/bib/review/read-review.ts';
+import { readReviewRows, type ReadingRow, type ShareRow } from '../../stores/bib/review/read-review.ts';
 import type { IndexPlace } from '../../stores/index/open.ts';
 import { readDocketFile } from '../../workspace/formats/docket-file.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
+import { FiledRows } from './filed-rows.ts';
 import { type DocketWork, leadOf, type WorkComment, workIn, type WorkItem } from './work.ts';
 
 /**
@@ -25,21 +21,16 @@ export class Progress {
   readonly work: DocketWork;
   /** The comments in scope. Undefined for the whole docket. */
   readonly only: readonly string[] | undefined;
-  readonly #readings: ReadonlyMap<string, readonly ReadingRow[]>;
-  readonly #shares: ReadonlyMap<string, readonly ShareRow[]>;
+  readonly #rows: FiledRows;
   /** The comments of which a source has reported a gap, such as a newer file that is not held. */
   readonly #lacking: ReadonlySet<string>;
-  readonly #readingsByBody: ReadonlyMap<string, readonly ReadingRow[]>;
   readonly #judgedBodies = new Map<string, boolean>();
-  #people: Set<string> | undefined;
 
-  constructor(work: DocketWork, rows: ReviewRows, lacking: ReadonlySet<string>, only?: readonly string[]) {
+  constructor(work: DocketWork, rows: FiledRows, lacking: ReadonlySet<string>, only?: readonly string[]) {
     this.work = work;
     this.only = only;
-    this.#readings = rows.readings.get(work.docket) ?? new Map();
-    this.#shares = rows.shares.get(work.docket) ?? new Map();
+    this.#rows = rows;
     this.#lacking = lacking;
-    this.#readingsByBody = rows.readingsByBody.get(work.docket) ?? new Map();
   }
 
   /** The texts to read for the comments in scope, in order. */
@@ -55,8 +46,8 @@ export class Progress {
   }
 
   /** Includes the readings of words that have since changed. */
-  readingsOf({ id }: WorkComment): readonly ReadingRow[] {
-    return this.#readings.get(id) ?? NONE;
+  readingsOf({ at }: WorkComment): readonly ReadingRow[] {
+    return this.#rows.readings[at] ?? NONE;
   }
 
   hasGap({ id, hasGap }: WorkComment): boolean {
@@ -79,49 +70,30 @@ export class Progress {
   }
 
   /** Returns the people who have read the text as it now stands, in any of its copies. */
-  readersOf({ comments, letter }: WorkItem): string[] {
+  readersOf({ at, letter }: WorkItem): string[] {
     const readers: string[] = [];
-    for (const comment of comments) {
-      for (const row of this.readingsOf(comment)) {
-        const counts =
-          row.words === comment.words &&
-          (this.#isComplete(row) || (letter && row.letter === leadOf(letter).body));
-        if (counts && !readers.includes(row.by)) readers.push(row.by);
-      }
+    for (const row of this.#rows.currentReadings[at] ?? NONE) {
+      const counts = this.#isComplete(row) || (letter && row.letter === leadOf(letter).body);
+      if (counts && !readers.includes(row.by)) readers.push(row.by);
     }
     return readers;
   }
 
-  /** The share is stored on one copy, and the copy to read may have changed since. The latest share holds. */
-  shareOf({ comments }: WorkItem): ShareRow | undefined {
-    let latest: ShareRow | undefined;
-    for (const { id } of comments) {
-      const share = this.#shares.get(id)?.[0];
-      if (share && share.id > (latest?.id ?? 0)) latest = share;
-    }
-    return latest;
+  shareOf({ at }: WorkItem): ShareRow | undefined {
+    return this.#rows.shares[at];
   }
 
   /** Returns the people who have a share of the docket. */
   people(): ReadonlySet<string> {
-    if (this.#people) return this.#people;
-    this.#people = new Set();
-    for (const shares of this.#shares.values()) this.#people.add(shares[0]!.person);
-    return this.#people;
+    return this.#rows.people;
   }
 
   #isComplete({ letter }: ReadingRow): boolean {
     return letter === null || this.#isBodyRead(letter);
   }
 
-  /** A change of layout can move the edge of a body, so the readings of its present copies count too. */
-  *#readingsOfBody(body: string): Generator<ReadingRow> {
-    yield* this.#readingsByBody.get(body) ?? NONE;
-    for (const copy of this.work.versions.get(body)?.comments ?? NONE)
-      for (const row of this.readingsOf(copy)) if (row.words === copy.words) yield row;
-  }
-
   #isBodyRead(body: string): boolean {
+    if (!this.#rows.readingsByBody.has(body)) return false;
     if (!this.#judgedBodies.has(body)) this.#judgedBodies.set(body, this.#leadsToWholeReading(body));
     return this.#judgedBodies.get(body)!;
   }
@@ -131,7 +103,7 @@ export class Progress {
     const bodies = new Set([body]);
     // A set's iterator also visits what is added on the way.
     for (const next of bodies) {
-      for (const { letter } of this.#readingsOfBody(next)) {
+      for (const { letter } of this.#rows.readingsByBody.get(next) ?? NONE) {
         if (letter === null || this.#judgedBodies.get(letter)) return true;
         if (!this.#judgedBodies.has(letter)) bodies.add(letter);
       }
@@ -150,6 +122,6 @@ export async function progressIn(
   const rows = readReviewRows(place.layout);
   return selection.map(({ id, comments }, at) => {
     const lacking = new Set(readDocketFile(place.layout, id).gaps.map((gap) => gap.id));
-    return new Progress(works[at]!, rows, lacking, comments);
+    return new Progress(works[at]!, FiledRows.of(works[at]!, rows), lacking, comments);
   });
 }

@@ -4,19 +4,23 @@
 import { type TextFacts, textFactsOf } from '../../../rules/groups/text-facts.ts';
 import { type BuiltText, type GroupSummary, withGroups } from '../../stores/groups/read-groups.ts';
 import { type IndexPlace, openIndexReader } from '../../stores/index/open.ts';
-import type { Layout } from '../../workspace/paths/layout.ts';
+import { Kept, MOST_DOCKETS_KEPT } from '../../workspace/kept.ts';
 
 /** `addition` is a member of a group whose body is not the form letter's. */
 export type WorkKind = 'letter' | 'addition' | 'comment';
 
 export interface WorkComment extends TextFacts {
   readonly id: string;
+  /** Numbers the docket's comments from 0. */
+  at: number;
   readonly item: WorkItem;
 }
 
 /** One distinct text. */
 export interface WorkItem {
   readonly docket: string;
+  /** Its index in the docket's items. */
+  at: number;
   readonly kind: WorkKind;
   /** The comments that have the text. The first is the one to read. Only members of a group share an item. */
   readonly comments: WorkComment[];
@@ -49,12 +53,12 @@ function grouped<Key>(texts: readonly LiveText[], keyOf: (text: LiveText) => Key
   return lists;
 }
 
-function itemOf(fields: Omit<WorkItem, 'comments'>, texts: readonly LiveText[]): WorkItem {
+function itemOf(fields: Omit<WorkItem, 'comments' | 'at'>, texts: readonly LiveText[]): WorkItem {
   const { docket, kind, group, letter } = fields;
-  const item: WorkItem = { docket, kind, group, letter, comments: [] };
+  const item: WorkItem = { docket, at: 0, kind, group, letter, comments: [] };
   for (const { comment: id, facts } of texts) {
     const { words, body, length, hasGap } = facts;
-    item.comments.push({ id, item, words, body, length, hasGap });
+    item.comments.push({ id, at: 0, item, words, body, length, hasGap });
   }
   return item;
 }
@@ -87,7 +91,13 @@ function workOf(docket: string, texts: readonly BuiltText[], groups: readonly Gr
     },
   );
   const comments = new Map<string, WorkComment>();
-  for (const item of items) for (const comment of item.comments) comments.set(comment.id, comment);
+  for (const [at, item] of items.entries()) {
+    item.at = at;
+    for (const comment of item.comments) {
+      comment.at = comments.size;
+      comments.set(comment.id, comment);
+    }
+  }
   const withdrawn = new Set(texts.filter((text) => text.withdrawn).map(({ comment }) => comment));
   const versions = new Map(items.filter(({ group }) => group).map((item) => [leadOf(item).body, item]));
   return { docket, items, comments, versions, withdrawn };
@@ -110,20 +120,13 @@ async function withFacts(place: IndexPlace, docket: string, texts: BuiltText[]):
 }
 
 // The work changes only with a build, so a program that stays open works it out once for each.
-const kept = new WeakMap<Layout, Map<string, { revision: string; work: DocketWork }>>();
+const keptWork = new Kept<Promise<DocketWork>>(MOST_DOCKETS_KEPT);
 
 /** Before the first build there is no work. */
-export async function workIn(place: IndexPlace, docket: string): Promise<DocketWork> {
-  const { layout } = place;
-  if (!kept.has(layout)) kept.set(layout, new Map());
-  const known = kept.get(layout)!.get(docket);
-  const stored = withGroups(layout, (reader) => {
-    const revision = reader.revision();
-    if (known?.revision === revision) return undefined;
-    return { revision, texts: reader.textsIn(docket), groups: reader.groupsIn(docket) };
-  });
-  if (!stored) return known!.work;
-  const work = workOf(docket, await withFacts(place, docket, stored.texts), stored.groups);
-  kept.get(layout)!.set(docket, { revision: stored.revision, work });
-  return work;
-}
+export const workIn = (place: IndexPlace, docket: string): Promise<DocketWork> =>
+  withGroups(place.layout, (reader) =>
+    keptWork.of(place.layout, docket, reader.revision(), async () => {
+      const [texts, groups] = [reader.textsIn(docket), reader.groupsIn(docket)];
+      return workOf(docket, await withFacts(place, docket, texts), groups);
+    }),
+  );

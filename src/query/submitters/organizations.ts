@@ -14,7 +14,7 @@ export interface Organization {
   readonly dockets: readonly string[];
 }
 
-interface Tally {
+export interface Tally {
   /** How many comments have each spelling. */
   readonly spellings: Map<string, number>;
   readonly dockets: Set<string>;
@@ -22,7 +22,7 @@ interface Tally {
 
 const byText = (a: string, b: string): number => a.localeCompare(b, 'en');
 
-function organizationOf({ corrections }: Submitters, { spellings, dockets }: Tally): Organization {
+export function organizationOf({ corrections }: Submitters, { spellings, dockets }: Tally): Organization {
   const ranked = Array.from(spellings, ([name, times]) => {
     const { key } = spellingOf(name);
     return { name, key, times, isChosen: Number(corrections.isChosen(key)), words: key.split(' ').length };
@@ -76,16 +76,10 @@ export async function organizationsAmong(
 ): Promise<Organization[]> {
   // The first pass finds the organizations, so that the second need not keep a tally for every person.
   const identities = new Set<string>();
-  const { corrections } = submitters;
   for await (const batch of detailsOf(sources.index, ids)) {
     for (const found of batch.values()) {
       const name = submitters.nameOf(found);
-      if (name === null) continue;
-      if (
-        submitters.isFromOrganization(found) ||
-        (corrections.hasKinds && corrections.kindOf([spellingOf(name).key]))
-      )
-        identities.add(submitters.identityOf(name));
+      if (name !== null && submitters.mayBeOrganization(found)) identities.add(submitters.identityOf(name));
     }
   }
   const described = await describeSubmitters(sources, submitters, ids, (identity) =>

@@ -93,6 +93,13 @@ export class Submitters {
     return namesOrganization(found) || (found.affiliations.includes(name) && looksLikeOrganization(name));
   }
 
+  /** Also true of a name that a user has given a kind, though that kind may be `individual`. */
+  mayBeOrganization(found: FoundComment): boolean {
+    const [name, { corrections }] = [this.nameOf(found), this];
+    if (name === null || this.isFromOrganization(found)) return name !== null;
+    return corrections.hasKinds && corrections.kindOf([spellingOf(name).key]) !== undefined;
+  }
+
   /** Returns a value that is the same for every spelling of one submitter. It is not fit to show. */
   identityOf(name: string): string {
     const { key } = spellingOf(name);

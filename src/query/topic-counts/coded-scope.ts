@@ -2,17 +2,15 @@
 
 import type { ListedTopic, Outline } from '../../../rules/topics/topic.ts';
 import { usageError } from '../../errors.ts';
-import type { ExcerptSummary } from '../../stores/bib/own-work/stored-excerpt.ts';
-import type { Roll, RolledComment } from '../../stores/groups/roll.ts';
-import { notBuiltError } from '../../stores/index/open.ts';
+import type { RolledComment } from '../../stores/groups/roll.ts';
 import type { Context } from '../../workspace/context.ts';
 import { readOutline } from '../../workspace/formats/topics-file.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
-import { excerptTest, lineagesOf, type Mark, markOf, topicsWithin } from '../coded/selection.ts';
+import { excerptTest, lineagesOf, type Mark, topicsWithin } from '../coded/selection.ts';
 import { blindTestOf } from '../excerpts/blind.ts';
 import { type CodingReader, withCodings } from '../excerpts/coding-reader.ts';
-import type { CodingSet } from '../excerpts/coding.ts';
+import type { Coding } from '../excerpts/coding.ts';
 import type { MatchOptions } from '../search/each-match.ts';
 import { withDocketIds } from '../search/filters/docket-ids.ts';
 import { type FilterOptions, hasFilter } from '../search/filters/filter-list.ts';
@@ -20,6 +18,7 @@ import { requestOf, type SearchRequest } from '../search/filters/options.ts';
 import { findMatches } from '../search/matching/matching.ts';
 import { type Searching, whileSearching } from '../search/matching/searching.ts';
 import { SubmissionAdder } from '../search/matching/submissions.ts';
+import { commentsIn, type MarkedSet, marksLookup, withoutRepeats } from './marked-comments.ts';
 
 /** `topic` and `position` pick excerpts. The other filters, the query and the targets pick comments. */
 export interface ScopeOptions
@@ -50,10 +49,12 @@ export interface CodedScope {
   readonly comments: readonly RolledComment[];
   /** Returns undefined for a comment that is out of scope. */
   readonly find: (docket: string, comment: string) => RolledComment | undefined;
-  /** The excerpts and suggestions of each comment that has any under a topic of the outline, selected or not. */
-  readonly marks: ReadonlyMap<RolledComment, readonly Mark[]>;
+  /** The excerpts and suggestions under the topics of the outline, selected or not. */
+  readonly sets: readonly MarkedSet[];
   /** The marks that may be shown beside a comment's name, which lack the suggestions that the blind sample hides. */
   readonly shownMarksOf: (comment: RolledComment) => readonly Mark[];
+  /** Whether any suggestion is selected. */
+  readonly withSuggestions: boolean;
   readonly isSelected: (mark: Mark) => boolean;
   readonly adder: SubmissionAdder;
   readonly leftOut: () => LeftOutExcerpts;
@@ -75,72 +76,26 @@ async function matching(
   }));
 }
 
-function commentsIn(
-  { groups }: Searching,
-  selection: readonly SelectedDocket[],
-): Pick<CodedScope, 'comments' | 'find'> {
-  const dockets = new Map(
-    selection.map(({ id, comments: named }): [string, Roll] => {
-      const roll = groups.rollOf(id);
-      if (!roll) throw notBuiltError('list of form letters');
-      if (!named) return [id, roll];
-      const comments = named.flatMap((comment) => roll.byId.get(comment) ?? []);
-      return [id, { comments, byId: new Map(comments.map((comment) => [comment.comment, comment])) }];
-    }),
-  );
-  return {
-    comments: ([] as RolledComment[]).concat(...Array.from(dockets.values(), ({ comments }) => comments)),
-    find: (docket, comment) => dockets.get(docket)?.byId.get(comment),
-  };
-}
-
 function leftOutOf(
   reader: CodingReader,
   outline: Outline,
   selection: readonly SelectedDocket[],
 ): LeftOutExcerpts {
-  const { stored } = reader.held;
   const named = new Map(selection.map(({ id, comments }) => [id, comments && new Set(comments)]));
-  const count = (excerpts: readonly ExcerptSummary[], wanted: ExcerptSummary['state']): number =>
-    excerpts.filter(
-      ({ kind, state, docket, comment }) =>
-        kind === 'coded' &&
-        state === wanted &&
-        named.has(docket) &&
-        named.get(docket)?.has(comment) !== false,
-    ).length;
-  const gone = stored
+  const dockets = selection.map(({ id }) => ({ id }));
+  const count = (state: Coding['state'], topic?: string): number =>
+    reader
+      .list({ selection: dockets, suggested: 'exclude', state, topic })
+      .filter(({ docket, comment }) => named.get(docket)?.has(comment) !== false).length;
+  const gone = reader.held.stored
     .topics()
     .filter((id) => !outline.byId.has(id))
-    .map((id) => ({ id, excerpts: count(stored.summaries({ topic: id }), 'placed') }));
-  const unusual = stored.summaries({ isPlain: false });
+    .map((id) => ({ id, excerpts: count('placed', id) }));
   return {
     gone: gone.filter(({ excerpts }) => excerpts > 0),
-    lost: count(unusual, 'lost'),
-    withdrawn: count(unusual, 'withdrawn'),
+    lost: count('lost'),
+    withdrawn: count('withdrawn'),
   };
-}
-
-/** The passages of a form letter share one list of members, so a mark that repeats on that list is added once. */
-function marksOf(sets: readonly CodingSet[], find: CodedScope['find']): CodedScope['marks'] {
-  const lists = new Map<readonly string[], { docket: string; marks: Map<string, Mark> }>();
-  for (const set of sets) {
-    if (!lists.has(set.comments)) lists.set(set.comments, { docket: set.docket, marks: new Map() });
-    const mark = markOf(set);
-    lists.get(set.comments)!.marks.set(JSON.stringify(mark), mark);
-  }
-  const marks = new Map<RolledComment, Mark[]>();
-  for (const [ids, list] of lists) {
-    const added = [...list.marks.values()];
-    for (const id of ids) {
-      const comment = find(list.docket, id);
-      if (!comment) continue;
-      const earlier = marks.get(comment);
-      if (earlier) earlier.push(...added);
-      else marks.set(comment, [...added]);
-    }
-  }
-  return marks;
 }
 
 /** With `isNarrow`, only the excerpts under `options.topic` are read, so the comments under no topic are not known. */
@@ -171,25 +126,26 @@ export async function withCodedScope<T>(
   return whileSearching(context, request.filters, async (searching) => {
     const isFiltered = hasFilter(others) || !!others.query?.trim();
     const selection = isFiltered ? await matching(searching, request, targeted) : targeted;
-    const { comments, find } = commentsIn(searching, selection);
+    const { comments, find, marked } = commentsIn(searching.groups, selection);
 
     return withCodings(searching, (reader) => {
       const dockets = selection.map(({ id }) => ({ id }));
-      const sets = (isNarrow ? [...within] : [undefined])
-        .flatMap((one) => reader.sets({ selection: dockets, topic: one }))
-        .filter((set) => outline.byId.has(set.topic));
+      const sets = withoutRepeats(
+        (isNarrow ? [...within] : [undefined])
+          .flatMap((one) => reader.sets({ selection: dockets, topic: one }))
+          .filter((set) => outline.byId.has(set.topic))
+          .map(marked),
+      );
       const lineages = lineagesOf(outline);
       // A topic that is meant for other dockets is shown only if something here was coded under it all the same.
       const used = new Set([
         ...dockets.flatMap(({ id }) => outline.forDocket(id).list.map((one) => one.id)),
-        ...sets.flatMap((set) => lineages.get(set.topic)!),
+        ...sets.flatMap((set) => lineages.get(set.mark.topic)!),
       ]);
       const shown = outline.list.filter(({ id }) => within.has(id) && (used.has(id) || topic !== undefined));
-      const [marks, isBlind] = [marksOf(sets, find), blindTestOf(searching)];
+      const [marksOf, isBlind] = [marksLookup(sets), blindTestOf(searching)];
       const shownMarksOf = (comment: RolledComment): readonly Mark[] =>
-        marks
-          .get(comment)
-          ?.filter(({ suggested }) => !suggested || !isBlind(comment.docket, comment.comment)) ?? [];
+        marksOf(comment).filter(({ suggested }) => !suggested || !isBlind(comment.docket, comment.comment));
       return work({
         searching,
         reader,
@@ -198,8 +154,9 @@ export async function withCodedScope<T>(
         selection,
         comments,
         find,
-        marks,
+        sets,
         shownMarksOf,
+        withSuggestions: options.suggested === true,
         isSelected,
         adder: new SubmissionAdder(searching.groups),
         leftOut: () => leftOutOf(reader, outline, selection),

@@ -6,6 +6,7 @@ import type { ListedTopic } from '../../../rules/topics/topic.ts';
 import { lineagesOf } from '../coded/selection.ts';
 import { type Stance, STANCES } from '../coded/stances.ts';
 import type { CodedScope, LeftOutExcerpts } from './coded-scope.ts';
+import { ByComment, type MarkedSet } from './marked-comments.ts';
 import { Counter, type Tally } from './tally.ts';
 
 export interface TopicTally extends Tally {
@@ -39,75 +40,87 @@ const recordOf = <Key extends string, Value>(
   valueOf: (key: Key) => Value,
 ): Record<Key, Value> => Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Record<Key, Value>;
 
-export function stanceOf(positions: readonly CountedPosition[]): Stance {
+function stanceOf(positions: readonly CountedPosition[]): Stance {
   const [side, other] = positions.filter((position) => position !== 'none' && position !== 'unset');
   return other ? 'mixed' : (side ?? 'none');
 }
 
-class TopicCounter {
-  readonly all = new Counter();
-  readonly positions = recordOf(COUNTED_POSITIONS, () => new Counter());
-  readonly stances = recordOf(STANCES, () => 0);
-  /** The positions of the comment that is being counted. */
-  taken: CountedPosition[] = [];
+/** A number's bits say which of `COUNTED_POSITIONS` a comment takes. These are what each such number means. */
+const MEANINGS = Array.from({ length: 2 ** COUNTED_POSITIONS.length }, (_, bits) => {
+  const taken = COUNTED_POSITIONS.flatMap((_position, bit) => (bits & (1 << bit) ? bit : []));
+  return { taken, stance: stanceOf(taken.map((bit) => COUNTED_POSITIONS[bit]!)) };
+});
 
-  tally(): TopicTally {
-    const positions = recordOf(COUNTED_POSITIONS, (position) => this.positions[position].tally());
-    return { ...this.all.tally(), positions, stances: this.stances };
-  }
-}
-
-export function countComments({
-  outline,
-  topics,
-  comments,
-  marks: marksOf,
-  isSelected,
-  adder,
-}: CodedScope): Omit<TopicCounts, keyof LeftOutExcerpts> {
-  const counters = new Map(
-    outline.list.map(({ id }) => [id, { confirmed: new TopicCounter(), suggested: new TopicCounter() }]),
-  );
-  const above = new Map(
-    Array.from(lineagesOf(outline), ([id, lineage]) => [id, lineage.map((one) => counters.get(one)!)]),
-  );
-  const [all, noTopic, noSuggestion] = [new Counter(), new Counter(), new Counter()];
-  const touched: TopicCounter[] = [];
-  for (const comment of comments) {
-    const marks = marksOf.get(comment);
-    all.add(comment, adder);
-    if (!marks?.some(({ suggested }) => !suggested)) noTopic.add(comment, adder);
-    if (!marks) {
-      noSuggestion.add(comment, adder);
-      continue;
+/** `bits` has a zero for each place in the longest roll, and is left so. */
+function tallyOfSets(sets: readonly MarkedSet[], { adder }: CodedScope, bits: Uint8Array): TopicTally {
+  const [all, positions] = [new Counter(), COUNTED_POSITIONS.map(() => new Counter())];
+  const times = MEANINGS.map(() => 0);
+  for (const docket of new Set(sets.map((set) => set.docket))) {
+    const own = sets.filter((set) => set.docket === docket);
+    for (const { mark, comments } of own) {
+      const bit = 1 << COUNTED_POSITIONS.indexOf(mark.position);
+      for (const { at } of comments) bits[at]! |= bit;
     }
-    for (const mark of marks) {
-      if (!isSelected(mark)) continue;
-      for (const { confirmed, suggested } of above.get(mark.topic)!) {
-        const counter = mark.suggested ? suggested : confirmed;
-        if (counter.taken.length === 0) touched.push(counter);
-        if (!counter.taken.includes(mark.position)) counter.taken.push(mark.position);
+    for (const { comments } of own) {
+      for (const comment of comments) {
+        const taken = bits[comment.at]!;
+        if (taken === 0) continue;
+        bits[comment.at] = 0;
+        times[taken]!++;
+        all.add(comment, adder);
+        for (const bit of MEANINGS[taken]!.taken) positions[bit]!.add(comment, adder);
       }
-    }
-    for (let counter; (counter = touched.pop()); counter.taken = []) {
-      counter.all.add(comment, adder);
-      counter.stances[stanceOf(counter.taken)]++;
-      for (const position of counter.taken) counter.positions[position].add(comment, adder);
     }
   }
   return {
-    topics: topics.map(({ id, title, parent, depth }) => {
-      const { confirmed, suggested } = counters.get(id)!;
-      return { id, title, parent, depth, confirmed: confirmed.tally(), suggested: suggested.tally() };
-    }),
+    ...all.tally(),
+    positions: recordOf(COUNTED_POSITIONS, (position) =>
+      positions[COUNTED_POSITIONS.indexOf(position)]!.tally(),
+    ),
+    stances: recordOf(STANCES, (stance) =>
+      times.reduce((sum, count, at) => sum + (MEANINGS[at]!.stance === stance ? count : 0), 0),
+    ),
+  };
+}
+
+/** Counts each of the scope's topics over these sets. */
+export function countedTopics(scope: CodedScope, sets: readonly MarkedSet[]): CountedTopic[] {
+  const lineages = lineagesOf(scope.outline);
+  const within = new Map(scope.topics.map(({ id }) => [id, [] as MarkedSet[]]));
+  for (const set of sets) for (const id of lineages.get(set.mark.topic)!) within.get(id)?.push(set);
+  const bits = new Uint8Array(scope.comments.reduce((most, { at }) => Math.max(most, at + 1), 0));
+  return scope.topics.map(({ id, title, parent, depth }) => {
+    const tally = (isSuggested: boolean): TopicTally =>
+      tallyOfSets(
+        within.get(id)!.filter(({ mark }) => mark.suggested === isSuggested),
+        scope,
+        bits,
+      );
+    return { id, title, parent, depth, confirmed: tally(false), suggested: tally(true) };
+  });
+}
+
+export function countTopics(scope: CodedScope): TopicCounts {
+  const { comments, sets, isSelected, adder } = scope;
+  const isConfirmed = new ByComment<boolean>();
+  for (const { mark, comments: marked } of sets)
+    for (const comment of marked) if (!isConfirmed.get(comment)) isConfirmed.set(comment, !mark.suggested);
+  const [all, noTopic, noSuggestion] = [new Counter(), new Counter(), new Counter()];
+  for (const comment of comments) {
+    const found = isConfirmed.get(comment);
+    all.add(comment, adder);
+    if (!found) noTopic.add(comment, adder);
+    if (found === undefined) noSuggestion.add(comment, adder);
+  }
+  return {
+    topics: countedTopics(
+      scope,
+      sets.filter(({ mark }) => isSelected(mark)),
+    ),
     comments: all.tally(),
     noTopic: noTopic.tally(),
     noSuggestion: noSuggestion.tally(),
     atLeast: comments.some(({ isCounted }) => !isCounted),
+    ...scope.leftOut(),
   };
 }
-
-export const countTopics = (scope: CodedScope): TopicCounts => ({
-  ...countComments(scope),
-  ...scope.leftOut(),
-});

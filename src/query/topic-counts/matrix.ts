@@ -2,7 +2,7 @@
 
 import { lineagesOf } from '../coded/selection.ts';
 import type { CodedScope } from './coded-scope.ts';
-import { byName, commentersOf } from './commenters.ts';
+import { byName, commentersAmong } from './commenters.ts';
 import { describePositions, positionsTaken } from './positions-taken.ts';
 
 const FIRST_COLUMNS = [
@@ -28,7 +28,7 @@ export interface Matrix {
 /** Every organization in scope has a row, so one that raised nothing can be seen to have raised nothing. */
 export async function matrixOf(scope: CodedScope): Promise<Matrix> {
   const lineages = lineagesOf(scope.outline);
-  const organizations = [...new Set((await commentersOf(scope.searching, scope.comments)).values())]
+  const organizations = (await commentersAmong(scope.searching, scope.comments))
     .filter(({ kind }) => kind !== null)
     .sort(byName);
   // An id has no colon, so this name is no other topic's.

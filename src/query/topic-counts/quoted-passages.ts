@@ -20,8 +20,8 @@ const QUOTES_PER_TURN = 50;
 export interface HeldCoding {
   /** It is on a comment in scope, so it can be quoted from there. */
   readonly coding: Coding;
-  /** Every comment in scope that it counts for. */
-  readonly holders: readonly RolledComment[];
+  /** Returns every comment in scope that it counts for. */
+  readonly holders: () => readonly RolledComment[];
 }
 
 export interface QuotedPassage {
@@ -39,21 +39,23 @@ export interface QuotedPassage {
 
 /** Returns the selected codings under exactly these topics, in reading order. It reads no text. */
 export function codingsUnder(
-  { reader, selection, find, isSelected }: CodedScope,
+  { reader, selection, find, isSelected, withSuggestions }: CodedScope,
   topics: readonly string[],
 ): HeldCoding[] {
   const dockets = selection.map(({ id }) => ({ id }));
   const held: HeldCoding[] = [];
-  for (const coding of topics.flatMap((topic) =>
-    reader.list({ selection: dockets, topic, members: false }),
-  )) {
+  const suggested = withSuggestions ? 'include' : 'exclude';
+  for (const coding of topics.flatMap((topic) => reader.list({ selection: dockets, topic, suggested }))) {
     if (!isSelected(markOf(coding))) continue;
     const own = coding.state === 'placed' ? find(coding.docket, coding.comment) : undefined;
-    const members = coding.shared === null ? [] : reader.held.holdersOf(coding.shared);
-    const holders = [...new Set([own ?? [], members.flatMap((id) => find(coding.docket, id) ?? [])].flat())];
-    if (holders.length === 0) continue;
+    const holders = (): RolledComment[] => {
+      const members = coding.shared === null ? [] : reader.held.holdersOf(coding.shared);
+      return [...new Set([own ?? [], members.flatMap((id) => find(coding.docket, id) ?? [])].flat())];
+    };
+    const first = own ?? holders()[0];
+    if (!first) continue;
     const inMember = {
-      comment: holders[0]!.comment,
+      comment: first.comment,
       codedOn: coding.comment,
       state: 'placed',
       start: null,
@@ -78,7 +80,8 @@ export async function passagesUnder(
     if (at % QUOTES_PER_TURN === 0) await setImmediate(undefined, { signal });
     const excerpt = await quoter.quote(scope.reader, coding);
     if (!excerpt) continue;
-    const comment = holders[0]!;
+    const held = holders();
+    const comment = held[0]!;
     const { position } = markOf(coding);
     const { quote, whole, citation, suggested, by } = excerpt;
     const source = comment.groupRowId ?? `${comment.docket}/${comment.comment}`;
@@ -97,7 +100,7 @@ export async function passagesUnder(
       });
     }
     const all = passages.get(key)!.holders;
-    for (const holder of holders) all.push(holder);
+    for (const holder of held) all.push(holder);
   }
   return Array.from(passages.values(), (passage) => {
     const holders = [...new Set(passage.holders)];

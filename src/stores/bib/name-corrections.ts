@@ -16,6 +16,8 @@ export interface NameCorrections {
   kindOf(keys: readonly string[]): string | undefined;
   /** The corrected submitters that were accepted as organizations. */
   readonly accepted: readonly string[];
+  /** Changes whenever a correction does. */
+  readonly revision: string;
 }
 
 const digestOf = (key: string): string => createHash('sha256').update(key).digest('hex');
@@ -43,6 +45,7 @@ export function readNameCorrections(layout: Layout): NameCorrections {
     kindOf: (keys) =>
       keys.flatMap((key) => kinds.get(digestOf(key)) ?? []).sort((a, b) => b.id - a.id)[0]?.kind,
     accepted: rows?.accepted ?? [],
+    revision: JSON.stringify(rows ?? null),
   };
 }
 

@@ -4,13 +4,14 @@ import type { BranchRef } from '../../../graph/store.ts';
 import type { TextFacts } from '../../../rules/groups/text-facts.ts';
 import { PipelineError } from '../../errors.ts';
 import { pendingWithdrawals } from '../../workspace/formats/pending-withdrawals.ts';
+import { Kept, MOST_DOCKETS_KEPT } from '../../workspace/kept.ts';
 import type { Layout } from '../../workspace/paths/layout.ts';
 import { docketFoldersIn } from '../../workspace/paths/listing.ts';
 import type { Connection } from '../base/connection.ts';
 import { usingDerived } from '../base/derived-file.ts';
 import { commentsNamedBy, POSTING_ORDER } from './group-id.ts';
 import { beginWithout } from './hide-withdrawn.ts';
-import { type Roll, rollOf } from './roll.ts';
+import { readRoll, type Roll } from './roll.ts';
 import { openGroupsForReading } from './schema.ts';
 
 export interface GroupSummary {
@@ -82,6 +83,9 @@ type SummaryRow = Omit<GroupSummary, 'atLeast' | 'sample'> & { atLeast: number; 
 const SUMMARIES = `SELECT name AS id, docket, size, exact, submissions, NOT counted AS atLeast, sample, representative
   FROM campaigns`;
 const GROUP_OF_COMMENT = 'SELECT campaign FROM signatures WHERE docket = ? AND comment = ?';
+
+/** The page counts topics after every edit, and only a build changes a roll. */
+const keptRolls = new Kept<Roll>(MOST_DOCKETS_KEPT);
 
 const summaryFrom = (row: SummaryRow): GroupSummary => ({
   ...row,
@@ -231,7 +235,9 @@ export class GroupReader {
 
   /** Returns undefined before the first build. */
   rollOf(docket: string): Roll | undefined {
-    return this.#read((db) => rollOf(db, this.revision(), docket));
+    return this.#read((db) =>
+      keptRolls.of(this.#layout, docket, this.revision(), () => readRoll(db, docket)),
+    );
   }
 
   /** Changes whenever `textsIn` or the groups may have. */

@@ -5,6 +5,8 @@ import type { Connection } from '../base/connection.ts';
 export interface RolledComment {
   readonly docket: string;
   readonly comment: string;
+  /** Its index in its docket's roll. */
+  readonly at: number;
   /** Tells groups apart, also across dockets. Null for a comment that is in none. */
   readonly groupRowId: number | null;
   readonly submissions: number;
@@ -25,23 +27,17 @@ const COLUMNS = `SELECT json_array(json_group_array(comment), json_group_array(c
     json_group_array(submissions), json_group_array(counted))
   FROM signatures WHERE docket = ? AND counted IS NOT NULL`;
 
-/** The page counts topics after every edit, and only a build changes a roll. */
-let latest: { readonly key: string; readonly roll: Roll } | undefined;
-
-/** `revision` must change whenever the connection's rows may have. */
-export function rollOf(db: Connection, revision: string, docket: string): Roll {
-  const key = JSON.stringify([db.database.name, revision, docket]);
-  if (latest?.key === key) return latest.roll;
+export function readRoll(db: Connection, docket: string): Roll {
   const [ids, groups, submissions, counted] = JSON.parse(db.value<string>(COLUMNS, docket)!) as Columns;
   const comments = ids.map((comment, at) => ({
     docket,
     comment,
+    at,
     groupRowId: groups[at]!,
     submissions: submissions[at]!,
     isCounted: counted[at] === 1,
   }));
   const byId = new Map<string, RolledComment>();
   for (const comment of comments) byId.set(comment.comment, comment);
-  latest = { key, roll: { comments, byId } };
-  return latest.roll;
+  return { comments, byId };
 }

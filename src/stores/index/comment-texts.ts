@@ -1,7 +1,7 @@
 // Reads what excerpts need of the index: whether a comment's text has changed, and many comments' typed text.
 
 import type { IndexReader } from './index-reader.ts';
-import { commentOf, headingOf } from './tables/schema.ts';
+import { PASSAGES_PER_COMMENT } from './tables/schema.ts';
 
 const COMMENTS_PER_READ = 2000;
 
@@ -41,15 +41,15 @@ export async function indexedTexts(
   return texts;
 }
 
-/** Yields a batch at a time, by the index's number for each comment. A comment with no typed text is left out. */
+/** Yields a batch at a time, by the index's number for each comment. A comment with an attachment, or with no typed text, is left out. */
 export async function* typedTexts(
   { backend }: IndexReader,
   ids: readonly number[],
 ): AsyncGenerator<Map<number, string>> {
-  const sql = `SELECT id, text FROM passages WHERE ${backend.dialect.among('id')} AND attachment IS NULL`;
+  const sql = `SELECT comments.id, text FROM comments JOIN passages ON passages.id = comments.id * ${PASSAGES_PER_COMMENT} + 1
+    WHERE ${backend.dialect.among('comments.id')} AND attachments = 0 AND attachment IS NULL`;
   for (const batch of batchesOf(ids)) {
-    const first = batch.map((id) => headingOf(id) + 1);
-    const rows = await backend.rows<{ id: number; text: string }>(sql, first);
-    yield new Map(rows.map(({ id, text }) => [commentOf(id), text]));
+    const rows = await backend.rows<{ id: number; text: string }>(sql, batch);
+    yield new Map(rows.map(({ id, text }) => [id, text]));
   }
 }

@@ -54,9 +54,9 @@ export class SuggestionReader {
     this.#db?.database.exec('BEGIN');
   }
 
-  /** Changes whenever a build changes a suggestion, so a count can be cached until then. */
+  /** Changes whenever a suggestion does, so a count can be cached until then. */
   get revision(): string | undefined {
-    return this.#read((db) => db.stamp());
+    return this.#read((db) => [db.stamp(), ...this.#hidden].join(' '));
   }
 
   /** Returns a comment's suggestions in the order of its text. */
@@ -77,6 +77,12 @@ export class SuggestionReader {
   /** Yields the same as `suggestions`, and reads no passage. */
   marks(scope: SuggestionScope = {}): Generator<SuggestionMark> {
     return this.#inOrder(MARK, scope);
+  }
+
+  /** Yields the same as `marks`, each with its passage's words. */
+  wordings(scope: SuggestionScope): Generator<SuggestionMark & { readonly exact: string }> {
+    const exact = `(SELECT list ->> ('$[' || passage || '].anchor.exact') FROM passages WHERE comment_id = id)`;
+    return this.#inOrder(`${MARK}, ${exact} AS exact`, scope);
   }
 
   /** Lists the topics that have suggestions, by id. */

@@ -31,6 +31,8 @@ export async function serve(
     );
   }
   const settings = { person: as === undefined ? undefined : await workspace.person(as), onError, onAddress };
+  // Someone who only searches should not wait for this.
+  if (as !== undefined) await workspace.warmUp();
   try {
     return await listen(workspace, port ?? DEFAULT_PORT, settings);
   } catch (error) {

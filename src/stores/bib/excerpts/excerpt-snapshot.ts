@@ -27,12 +27,6 @@ import { EXCERPT_INDEXES, EXCERPT_TABLES } from '../tables/excerpt-tables.ts';
 /** Each part that is given must match. */
 export interface ExcerptFilter extends Partial<Pick<ExcerptSummary, 'docket' | 'comment' | 'topic' | 'by'>> {
   readonly shared?: string;
-  /** A plain excerpt is a person's, is placed, and counts for its own comment only. Most are plain. */
-  readonly isPlain?: boolean;
-}
-
-export interface PlainSet extends Pick<ExcerptSummary, 'docket' | 'topic' | 'position' | 'by'> {
-  readonly comments: readonly string[];
 }
 
 export interface PassageSummary extends Pick<SharedPassage, 'id' | 'docket' | 'group' | 'roster'> {
@@ -44,12 +38,10 @@ const PASSAGE_COLUMNS = 'id, docket, group_id AS "group", roster';
 const HOLDERS = 'ifnull(with_sentences, with_words)';
 const OVERLAID = ['excerpts', 'shared_passages', 'group_rosters'];
 
-function conditionOf({ docket, comment, topic, by, shared, isPlain }: ExcerptFilter): string {
+function conditionOf({ docket, comment, topic, by, shared }: ExcerptFilter): string {
   const conditions = [
     docket !== undefined && 'docket = :docket',
     comment !== undefined && ON_COMMENT,
-    isPlain !== undefined &&
-      `${isPlain ? '' : 'NOT '}(excerpts.kind = 'coded' AND state = 'placed' AND shared_passage IS NULL)`,
     // Without the sign, SQLite would read all of a topic's excerpts to find one comment's.
     topic !== undefined && `${(comment ?? shared) === undefined ? '' : '+'}topic = :topic`,
     by !== undefined && 'signed_by = :by',
@@ -78,15 +70,6 @@ export class ExcerptSnapshot {
     return this.#read((db) => db.rows<ExcerptSummary>(sql, filter)) ?? [];
   }
 
-  /** Gathers the comments of the plain excerpts that say the same. It is several times quicker than `summaries`. */
-  plainSets(filter: ExcerptFilter = {}): PlainSet[] {
-    const sql = `SELECT docket, topic, position, signed_by AS "by", json_group_array(name) AS comments
-      FROM ${OF_COMMENTS} AND ${conditionOf({ ...filter, isPlain: true })} GROUP BY +topic, position, signed_by, docket`;
-    const rows =
-      this.#read((db) => db.rows<Omit<PlainSet, 'comments'> & { comments: string }>(sql, filter)) ?? [];
-    return rows.map((row) => ({ ...row, comments: [...new Set(JSON.parse(row.comments) as string[])] }));
-  }
-
   excerpts(filter: ExcerptFilter = {}): StoredExcerpt[] {
     return this.#read((db) => excerptsWhere(db, conditionOf(filter), filter)) ?? [];
   }
@@ -96,19 +79,27 @@ export class ExcerptSnapshot {
     return this.#read(topicsOf) ?? [];
   }
 
+  /** Changes whenever an excerpt under the topic does, whoever changed it. */
+  revisionOf(topic: string): string {
+    const sql = 'SELECT stamp || hex((SELECT stamp FROM topic_stamps WHERE topic = ?)) FROM store';
+    return this.#read((db) => db.value<string>(sql, topic)) ?? '';
+  }
+
   /**
    * Finds where a topic has several coders and several positions on one comment or group. Returns the keys of those
    * excerpts, with a `state` that changes whenever one of them does.
    */
-  disputed(): { readonly keys: string[]; readonly state: string }[] {
-    const disputes = `SELECT json_group_array(id) FROM excerpts NOT INDEXED
-      WHERE kind = 'coded' AND state = 'placed' AND position IS NOT NULL GROUP BY ifnull(group_id, item_id), topic
+  disputed(topic: string): { readonly keys: string[]; readonly state: string }[] {
+    const disputes = `SELECT json_group_array(id) FROM excerpts
+      WHERE topic = ? AND kind = 'coded' AND state = 'placed' AND position IS NOT NULL GROUP BY ifnull(group_id, item_id)
       HAVING min(signed_by) < max(signed_by) AND min(position) < max(position)`;
     const described = `SELECT json_group_array(key) AS keys,
         json_group_array(json_array(key, topic, position, signed_by, start_offset, end_offset, text_digest)) AS state
       FROM excerpts WHERE id IN (SELECT value FROM json_each(?))`;
     const rows = this.#read((db) =>
-      db.column<string>(disputes).map((ids) => db.row<{ keys: string; state: string }>(described, ids)!),
+      db
+        .column<string>(disputes, topic)
+        .map((ids) => db.row<{ keys: string; state: string }>(described, ids)!),
     );
     return (rows ?? []).map(({ keys, state }) => ({ keys: JSON.parse(keys) as string[], state }));
   }

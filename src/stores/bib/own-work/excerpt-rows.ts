@@ -11,7 +11,10 @@ export const OF_COMMENTS = `excerpts CROSS JOIN origins INDEXED BY origins_by_it
 export const ON_COMMENT =
   "item_id IN (SELECT item_id FROM origins WHERE kind = 'comment' AND name = :comment)";
 
-export const topicsOf = (db: Connection): string[] => db.column('SELECT DISTINCT topic FROM excerpts');
+export const topicsOf = (db: Connection): string[] =>
+  db.column(
+    'SELECT topic FROM topic_stamps WHERE EXISTS (SELECT 1 FROM excerpts WHERE topic = topic_stamps.topic)',
+  );
 
 export const SUMMARY_COLUMNS = `excerpts.key, docket, name AS comment, topic, excerpts.kind, position,
   signed_by AS "by", state, start_offset AS start, end_offset AS "end", shared_passage AS shared`;

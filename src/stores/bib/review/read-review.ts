@@ -1,9 +1,10 @@
 // Reads who has read what, and whose share each text is.
 
+import { Kept } from '../../../workspace/kept.ts';
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import type { Connection } from '../../base/connection.ts';
 import { readBib } from '../read-bib.ts';
-import { KeptRows, type RowsBy } from './kept-rows.ts';
+import { KeptRows } from './kept-rows.ts';
 
 export interface ReadingRow {
   readonly id: number;
@@ -27,37 +28,27 @@ export interface ShareRow {
   readonly length: number;
 }
 
+/** Oldest first. A later call gives the same array, made longer, unless a row was deleted. */
 export interface ReviewRows {
-  readonly readings: RowsBy<ReadingRow>;
-  readonly readingsByBody: RowsBy<ReadingRow>;
-  readonly shares: RowsBy<ShareRow>;
+  readonly readings: readonly ReadingRow[];
+  readonly shares: readonly ShareRow[];
 }
 
-const kept = new WeakMap<
-  Layout,
-  { readings: KeptRows<ReadingRow, 'comment' | 'body'>; shares: KeptRows<ShareRow, 'comment'> }
->();
+const keptTables = new Kept<{ readings: KeptRows<ReadingRow>; shares: KeptRows<ShareRow> }>(1);
 
 export function readReviewRows(layout: Layout): ReviewRows {
-  const tables = kept.get(layout) ?? {
-    readings: new KeptRows('readings', 'words, body, letter, signed_by AS "by", signed_at AS at', [
-      'comment',
-      'body',
-    ]),
-    shares: new KeptRows('shares', 'person, length', ['comment']),
-  };
-  kept.set(layout, tables);
-  const { readings, shares } = tables;
-  const isHeld = readBib(layout, (db) => {
-    db.database.transaction(() => [readings, shares].forEach((table) => table.refresh(db)))();
-    return true;
-  });
-  if (!isHeld) return { readings: new Map(), readingsByBody: new Map(), shares: new Map() };
-  return {
-    readings: readings.by('comment'),
-    readingsByBody: readings.by('body'),
-    shares: shares.by('comment'),
-  };
+  // Each table checks for itself what has changed, so there is no revision.
+  const { readings, shares } = keptTables.of(layout, '', '', () => ({
+    readings: new KeptRows(
+      'readings',
+      'docket, comment, words, body, letter, signed_by AS "by", signed_at AS at',
+    ),
+    shares: new KeptRows('shares', 'docket, comment, person, length'),
+  }));
+  const rows = readBib(layout, (db) =>
+    db.database.transaction(() => ({ readings: readings.read(db), shares: shares.read(db) }))(),
+  );
+  return rows ?? { readings: [], shares: [] };
 }
 
 export const lengthOfLog = (layout: Layout): number =>

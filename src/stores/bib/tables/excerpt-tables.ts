@@ -40,6 +40,8 @@ export const EXCERPT_TABLES = [
   'group_rosters (digest TEXT PRIMARY KEY, members TEXT NOT NULL)',
   // The state of the other stores for which the derived columns hold. Every edit raises `revision`.
   'excerpt_placing (stamp TEXT NOT NULL, revision INTEGER NOT NULL, needs_erasing INTEGER NOT NULL)',
+  // Triggers give a topic a new stamp whenever one of its excerpts changes, so a reader knows what to read again.
+  'topic_stamps (topic TEXT PRIMARY KEY, stamp BLOB) WITHOUT ROWID',
   // It never holds a comment's words.
   `work_log (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -55,6 +57,11 @@ export const EXCERPT_TABLES = [
 
 const UNPLACE = "UPDATE excerpt_placing SET stamp = '', revision = revision + 1";
 
+/** A stamp is random, so that a restored copy of the file never passes for the present one. */
+const restamp = (topics: string): string => `
+  DELETE FROM topic_stamps WHERE topic IN (${topics});
+  INSERT INTO topic_stamps SELECT *, randomblob(8) FROM (${topics});`;
+
 export const EXCERPT_INDEXES = `
   CREATE INDEX excerpts_by_item ON excerpts (item_id);
   CREATE INDEX excerpts_by_topic ON excerpts (topic);
@@ -65,6 +72,12 @@ export const EXCERPT_INDEXES = `
 export const EXCERPT_SETUP = `
   ${EXCERPT_INDEXES}
   INSERT INTO excerpt_placing VALUES ('', 0, 0);
+
+  -- REPLACE deletes a row without running the triggers on DELETE.
+  CREATE TRIGGER topic_gains BEFORE INSERT ON excerpts
+  BEGIN ${restamp('SELECT NEW.topic UNION SELECT topic FROM excerpts WHERE id = NEW.id OR key = NEW.key')} END;
+  CREATE TRIGGER topic_changes AFTER UPDATE ON excerpts BEGIN ${restamp('SELECT OLD.topic UNION SELECT NEW.topic')} END;
+  CREATE TRIGGER topic_loses AFTER DELETE ON excerpts BEGIN ${restamp('SELECT OLD.topic')} END;
 
   CREATE TRIGGER excerpt_item_deleted AFTER DELETE ON items BEGIN DELETE FROM excerpts WHERE item_id = OLD.id; END;
   CREATE TRIGGER excerpt_added AFTER INSERT ON excerpts WHEN NEW.text_digest IS NULL BEGIN ${UNPLACE}; END;

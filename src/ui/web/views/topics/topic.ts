@@ -50,15 +50,15 @@ const commenterTable = (commenters: readonly TopicCommenter[]): Content =>
   html`<table><thead><tr><th scope="col">Commenter</th><th scope="col">Position</th></tr></thead><tbody>${commenters.map(commenterRow)}</tbody></table>`;
 
 function whoRaisedIt(
-  { id, commenters }: TopicDetails,
+  { id, commenters, totalCommenters }: TopicDetails,
   { docket }: Scope,
   position: string | undefined,
 ): Content {
-  const more = commenters.slice(FIRST_FEW, MOST_NAMED);
+  const more = commenters.slice(FIRST_FEW);
   return (
     commenters.length > 0 &&
     html`<h2>Who raised it</h2>
-    <p>${counted(commenters.length, 'commenter')}${position && ` with the position “${LABELS[position as CountedPosition]}”`}. <a href="${searchLink({ docket, topic: id, position })}">Search or export their comments</a></p>
+    <p>${counted(totalCommenters, 'commenter')}${position && ` with the position “${LABELS[position as CountedPosition]}”`}. <a href="${searchLink({ docket, topic: id, position })}">Search or export their comments</a></p>
     ${commenterTable(commenters.slice(0, FIRST_FEW))}
     ${more.length > 0 && html`<details><summary>The next ${grouped(more.length)}</summary>${commenterTable(more)}</details>`}`
   );
@@ -83,7 +83,7 @@ export async function topicView(pageRequest: PageRequest, typed: string): Promis
   // `topic` refuses a position that is not one.
   const position = textIn(url, 'position') as CountedPosition | undefined;
   async function load(range: { offset: number; limit: number }): Promise<TopicDetails> {
-    const topic = await workspace.topic(typed, { targets, position, ...range });
+    const topic = await workspace.topic(typed, { targets, position, commenterLimit: MOST_NAMED, ...range });
     if (!isSuggested) return topic;
     const { excerpts, total } = await workspace.excerpts({
       targets,
