@@ -56,6 +56,9 @@ function keysOf(text: string): string {
   return HAS_UNSPACED.test(keys) ? keys.replaceAll(UNSPACED_BREAK, '') : keys;
 }
 
+/** Runs a text's words together. A text can have a passage word for word only if its letters include the passage's. */
+export const lettersOf = (text: string): string => keysOf(text).replaceAll('\n', '');
+
 /** Returns a digest that changes when a word changes or is struck out, and not when only the layout does. */
 export function wordsDigest(source: PlainComment | string): string {
   const { text, struck = [] } = typeof source === 'string' ? { text: source } : source;

@@ -1,13 +1,8 @@
 // Loads what coding needs of each docket, so that no later call has to. It changes no answer, and writes nothing.
 
 import { PipelineError } from '../errors.ts';
-import {
-  distinctAmong,
-  eachText,
-  LARGE_GROUP,
-  MOST_LARGE_GROUPS_KEPT,
-  rosterOf,
-} from '../query/excerpts/group-roster.ts';
+import { rosterOf } from '../query/excerpts/group-roster.ts';
+import { eachText, LARGE_GROUP, MOST_LARGE_GROUPS_KEPT } from '../query/excerpts/member-texts.ts';
 import { type CodedScope, withCodedScope } from '../query/topic-counts/coded-scope.ts';
 import { commentersAmong } from '../query/topic-counts/commenters.ts';
 import { countTopics } from '../query/topic-counts/count-topics.ts';
@@ -47,7 +42,7 @@ async function loadScope(scope: CodedScope): Promise<void> {
     .slice(0, MOST_LARGE_GROUPS_KEPT);
   for (const { docket, id, representative } of letters) {
     const roster = await rosterOf(searching, reader.held.stamp, docket, id);
-    await eachText(searching, roster, distinctAmong(roster.list), () => {});
+    await eachText(searching, roster, roster.distinct, (_, text) => text.mayHave(''));
     // One excerpt on the letter puts every member under a topic, and is compared with every member's suggestion.
     for (const { comment } of roster.list) named.push(scope.find(docket, comment)!);
     for (const { topic } of reader.suggestions.in({ docket, comment: representative }, undefined).codings)

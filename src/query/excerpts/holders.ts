@@ -2,9 +2,11 @@
 
 import { wordsOf } from '../../../rules/language/words.ts';
 import { findQuote } from '../../../rules/topics/find-quote.ts';
+import { lettersOf } from '../../../rules/topics/words.ts';
 import type { IndexReader } from '../../stores/index/index-reader.ts';
 import { commentOf } from '../../stores/index/tables/schema.ts';
-import { distinctAmong, eachText, type GroupRoster, type Member } from './group-roster.ts';
+import { distinctAmong, type GroupRoster, type Member } from './group-roster.ts';
+import { areInMemory, eachText, type MemberText } from './member-texts.ts';
 import { plainCommentOf, type TextStores } from './stores.ts';
 
 /** Reading this many comments takes about as long as one search of the index. */
@@ -16,15 +18,23 @@ const BEFORE = String.raw`(?<![^\s\0]|-\s)`;
 const AFTER = String.raw`(?=[.,;:!?]*(?:[\s\0]|$))`;
 const [STARTS_HERE, ENDS_HERE] = [new RegExp(BEFORE, 'y'), new RegExp(AFTER, 'y')];
 
-/** Tests for the passage letter for letter, between whole words. Most members hold it in that way. */
-function literalTestOf(passage: string): (text: string) => boolean {
+/** `findQuote` also tries a quote without these marks, which its letters would not show. */
+const MARKUP = /\[struck: |\[\^|~~/;
+
+/** Most members have the passage letter for letter, or lack its words. For any other, the test returns undefined. */
+function quickTestOf(passage: string): (member: MemberText) => boolean | undefined {
   const words = passage.split(/\s+/).map((word) => word.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const pattern = new RegExp(BEFORE + words.join(String.raw`\s+`) + AFTER);
-  return (text) => {
-    // A plain search is much quicker than the pattern, which is needed only where the white space differs.
+  const isShort = passage.length <= LONGEST_PATTERN_CHARACTERS;
+  const pattern = isShort ? new RegExp(BEFORE + words.join(String.raw`\s+`) + AFTER) : undefined;
+  const letters = MARKUP.test(passage) ? '' : lettersOf(passage);
+  return (member) => {
+    const { text } = member;
     const at = text.indexOf(passage);
-    [STARTS_HERE.lastIndex, ENDS_HERE.lastIndex] = [at, at + passage.length];
-    return (at >= 0 && STARTS_HERE.test(text) && ENDS_HERE.test(text)) || pattern.test(text);
+    STARTS_HERE.lastIndex = at;
+    ENDS_HERE.lastIndex = at + passage.length;
+    if (at >= 0 && STARTS_HERE.test(text) && ENDS_HERE.test(text)) return true;
+    // The pattern is slow, and is needed only where the white space differs.
+    return member.mayHave(letters) && (pattern?.test(text) || undefined);
   };
 }
 
@@ -53,26 +63,32 @@ async function holdersOfPart(
   members: readonly Member[],
   passage: string,
 ): Promise<Member[]> {
-  const [{ index }, { docket }] = [stores, roster];
-  const isIn = passage.length <= LONGEST_PATTERN_CHARACTERS ? literalTestOf(passage) : undefined;
-  async function literally(some: readonly Member[]): Promise<Set<number>> {
-    const found = new Set<number>();
-    if (isIn) await eachText(stores, roster, some, (id, text) => isIn(text) && found.add(id));
-    return found;
-  }
-  const narrowed = async (some: readonly Member[]): Promise<readonly Member[]> =>
-    some.length > FEW ? likelyHolders(index, some, passage) : some;
-
+  const test = quickTestOf(passage);
   // The index is quick to find the few members with a rare passage, and slow to list all those with a common one.
-  const isCommon = members.length <= FEW || (await literally(members.slice(0, FEW))).size > FEW / 2;
-  const candidates = isCommon ? members : await narrowed(members);
-  const held = await literally(candidates);
-  const unsure = candidates.filter(({ id }) => !held.has(id));
-  for (const { id, comment } of isCommon ? await narrowed(unsure) : unsure) {
-    const text = await plainCommentOf(index, docket, comment);
-    if (text && findQuote(text, passage).length > 0) held.add(id);
+  async function isRare(): Promise<boolean> {
+    let holders = 0;
+    await eachText(
+      stores,
+      roster,
+      members.slice(0, FEW),
+      (_, text) => (holders += Number(test(text) === true)),
+    );
+    return holders <= FEW / 2;
   }
-  return candidates.filter(({ id }) => held.has(id));
+  const asksIndex = members.length > FEW && !areInMemory(stores, roster, members) && (await isRare());
+  const candidates = asksIndex ? await likelyHolders(stores.index, members, passage) : members;
+
+  const [lacking, unsure] = [new Set<Member>(), [] as Member[]];
+  await eachText(stores, roster, candidates, (member, text) => {
+    const holds = test(text);
+    if (holds === undefined) unsure.push(member);
+    else if (!holds) lacking.add(member);
+  });
+  for (const member of unsure) {
+    const text = await plainCommentOf(stores.index, roster.docket, member.comment);
+    if (!text || findQuote(text, passage).length === 0) lacking.add(member);
+  }
+  return candidates.filter((member) => !lacking.has(member));
 }
 
 /** Returns the members that hold every part. Of exact copies, only one is read. */
@@ -82,7 +98,8 @@ export async function holdersAmong(
   members: readonly Member[],
   parts: readonly string[],
 ): Promise<readonly Member[]> {
-  const read = members.length > FEW ? distinctAmong(members) : members;
+  const distinct = members === roster.list ? roster.distinct : distinctAmong(members);
+  const read = members.length > FEW ? distinct : members;
   let holders = read;
   for (const part of parts) holders = await holdersOfPart(stores, roster, holders, part);
   if (holders.length === read.length) return members;

@@ -41,13 +41,14 @@ export async function indexedTexts(
   return texts;
 }
 
-/** Yields a batch at a time, by the index's number for each comment. A comment with an attachment, or with no typed text, is left out. */
+/** Yields a batch at a time, by the index's number for each comment. Only a comment that is all plain typed text is among them. */
 export async function* typedTexts(
   { backend }: IndexReader,
   ids: readonly number[],
 ): AsyncGenerator<Map<number, string>> {
   const sql = `SELECT comments.id, text FROM comments JOIN passages ON passages.id = comments.id * ${PASSAGES_PER_COMMENT} + 1
-    WHERE ${backend.dialect.among('comments.id')} AND attachments = 0 AND attachment IS NULL`;
+    WHERE ${backend.dialect.among('comments.id')} AND attachments = 0 AND attachment IS NULL
+      ${backend.isCurrent ? 'AND structure IS NULL' : ''}`;
   for (const batch of batchesOf(ids)) {
     const rows = await backend.rows<{ id: number; text: string }>(sql, batch);
     yield new Map(rows.map(({ id, text }) => [id, text]));
