@@ -24,7 +24,7 @@ export class NewerFormat extends Error {
 export type Migrations = readonly (string | ((database: Sqlite) => void))[];
 
 // A checkpoint waits for the disk twice, behind every file that a build has just written. At SQLite's default of
-// 1,000 pages, nearly every commit of a large build would make one.
+// 1,000 pages, a large build would make one every few commits.
 const CHECKPOINT_PAGES = 16_000;
 
 export function isCorruption(error: unknown): boolean {
