@@ -104,6 +104,7 @@ async function buildTrees(context: BuildContext, trees: TreeBuild[]): Promise<vo
     trees.push(tree);
     await tree.runQuickRules(entered.branches);
   }
+  if (request.isEarly) return;
   await settleStores(engine);
   for (const [rule, parts] of context.outdated) request.report({ kind: 'outdated', rule, parts });
   for (const tree of trees) await tree.runSlowRules();
@@ -150,7 +151,7 @@ export async function build(engine: Engine, request: BuildRequest): Promise<Buil
   } finally {
     await context.committer.flush();
   }
-  if (!signal.aborted) await scrub(context, trees);
+  if (!signal.aborted && !request.isEarly) await scrub(context, trees);
   return {
     cutShort: context.branchLimit.left < 0 || trees.some(({ excludedSome }) => excludedSome),
     entered: trees.map(({ tree }) => tree),

@@ -33,6 +33,8 @@ export interface BuildRequest extends Request {
   /** On abort the build commits what has finished, and returns. */
   readonly signal: AbortSignal;
   readonly report: (event: BuildEvent) => void;
+  /** Runs only the quick rules. A later build must run the slow rules, settle the stores and scrub. */
+  readonly isEarly?: boolean;
   /** Return true to leave a branch out of this build, for example while its files are still being written. */
   readonly leave?: (ref: BranchRef) => boolean;
   /** Return true to leave one step of a slow rule waiting, as `skip` does for a whole rule. */

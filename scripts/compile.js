@@ -13,6 +13,7 @@ const LIBRARY = {
     nx: 'src/ui/nx/plugin.ts',
     'task-process': 'src/build/processes/task-process.ts',
     'check-thread': 'cache/check-thread.ts',
+    'rule-thread': 'src/build/processes/rule-thread.ts',
   },
   splitting: true,
 };

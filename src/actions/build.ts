@@ -7,6 +7,7 @@ import type { BuildRequest, Request } from '../../graph/request.ts';
 import { MODEL } from '../../rules/names.ts';
 import { PdfiumProbe } from '../../rules/readers/pdfium-probe.ts';
 import type { ModelPass } from '../build/model/model-pass.ts';
+import { HelperThread } from '../build/processes/helper-thread.ts';
 import {
   type BuildEvent,
   BuildReport,
@@ -26,6 +27,7 @@ import { eraseWithdrawnFromSharedStore } from '../build/workers/withdrawals.ts';
 import { checkCount } from '../option-checks.ts';
 import { embedderFor } from '../services/models/embedder.ts';
 import { noticeOfRowsLeftBehind } from '../services/postgres/left-behind.ts';
+import type { PullResult } from '../sources/contract/pull-request.ts';
 import { syncDocketRow } from '../stores/bib/docket-row.ts';
 import { STORES } from '../stores/store-list.ts';
 import type { Context } from '../workspace/context.ts';
@@ -39,6 +41,7 @@ import { isDocketTree } from '../workspace/paths/trees.ts';
 import { Holdings } from '../workspace/targets/targets.ts';
 import { checkOutline } from './building/check-outline.ts';
 import { askForAuditIfDeleted } from './building/deleted-records.ts';
+import { EarlyBuild } from './building/early-build.ts';
 import { updateExcerpts } from './building/excerpts.ts';
 import { refuseNewerLearned, reviewLearned } from './building/learned.ts';
 import { auditDockets, type PullOptions, pullSources } from './building/pull.ts';
@@ -101,7 +104,11 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
   const lock = await Lockfile.read(layout);
   lock.awaitAbsent(session.log.trees());
 
-  const pulled = await pullSources({ ...run, awaited: [...lock.awaited] }, options);
+  // These options say which steps run, or where, so the build must see the whole pull before it runs any.
+  const waitsForPull = options.force || options.only || options.limit || distribution;
+  const early = waitsForPull ? undefined : new EarlyBuild(run);
+  const pull = (): Promise<PullResult> => pullSources({ ...run, early, awaited: [...lock.awaited] }, options);
+  const pulled = await (early ? early.during(pull) : pull());
   for (const message of pulled.faults) report.noteFailure({ message });
 
   await checkOutline(layout, session, report);
@@ -116,7 +123,7 @@ async function pullAndDerive(run: Run, options: BuildOptions): Promise<BuildResu
       jobs,
       signal,
       report(event) {
-        if (!model?.takes(event)) report.noteEngineEvent(event);
+        if (!model?.takes(event) && !early?.hasAnnounced(event)) report.noteEngineEvent(event);
         if (event.kind === 'changed' && askForAuditIfDeleted(layout, event.ref)) toAudit.add(event.ref.tree);
         sawWithdrawal ||= event.kind === 'scrubbing';
         const leftBehind = event.kind === 'scrubbing' && noticeOfRowsLeftBehind(context);
@@ -213,7 +220,8 @@ export async function build(context: Context, options: BuildOptions = {}): Promi
       context.config.model,
       options.onEvent,
     );
-  const rules = ruleSetIn(context, jobs, { embedder, pdfium, modelClient: model?.client });
+  const thread = jobs > 1 ? new HelperThread() : undefined;
+  const rules = ruleSetIn(context, jobs, { embedder, pdfium, thread, modelClient: model?.client });
   checkPlanOptions(options, rules);
   const report = new BuildReport(rules.names, options.onEvent);
   return exclusively(context.layout, 'build', options, () =>
@@ -224,5 +232,6 @@ export async function build(context: Context, options: BuildOptions = {}): Promi
   ).finally(() => {
     embedder?.close();
     model?.close();
+    return thread?.close();
   });
 }

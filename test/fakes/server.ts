@@ -35,6 +35,8 @@ export abstract class FakeServer {
   replaysLists = false;
   /** Sees each request first, and may answer in the fake's place. */
   intercept: ((asked: Asked) => Answer | undefined | void) | undefined;
+  /** The answer to a request waits for the promise that this returns. */
+  holdBack: ((asked: Asked) => Promise<void> | undefined) | undefined;
 
   readonly #replayed = new Map<string, Answer>();
   readonly #server = createServer((request, response) => {
@@ -74,6 +76,7 @@ export abstract class FakeServer {
   async #respond(asked: Asked, response: ServerResponse): Promise<void> {
     this.asked.push(asked);
     if (this.delayMs > 0) await sleep(this.delayMs);
+    await this.holdBack?.(asked);
     const {
       status = 200,
       headers,

@@ -19,6 +19,7 @@ import { checkPendingWithdrawalsVersion } from '../../workspace/formats/pending-
 import { sealPath } from '../../workspace/formats/seal-file.ts';
 import { isBrokenLink } from '../../workspace/paths/broken-links.ts';
 import { selectHeld } from '../../workspace/targets/targets.ts';
+import type { EarlyBuild } from './early-build.ts';
 import { type PlanOptions, PULL } from './request.ts';
 import { hideUntilBuilt, keepWorkWithWithdrawn } from './withdrawals.ts';
 
@@ -34,6 +35,7 @@ export interface Pulling {
   readonly signal: AbortSignal;
   /** The dockets that the lock names, and that this workspace does not hold yet. */
   readonly awaited: readonly string[];
+  readonly early?: EarlyBuild;
 }
 
 const EMPTY_RESULT: PullResult = {
@@ -51,7 +53,10 @@ const combineResults = (a: PullResult, b: PullResult): PullResult => ({
   wasSkipped: a.wasSkipped,
 });
 
-function pullRequestOf({ context, session, report, signal }: Pulling, options: PullOptions): PullRequest {
+function pullRequestOf(
+  { context, session, report, signal, early }: Pulling,
+  options: PullOptions,
+): PullRequest {
   const { targets = [], offline = false, force = false, limit } = options;
   return {
     ...context,
@@ -65,14 +70,20 @@ function pullRequestOf({ context, session, report, signal }: Pulling, options: P
       isBrokenLink(context.layout.docketFolder(docket)) ||
       (!force && existsSync(sealPath(context.layout, docket))),
     report: (event) => report.pass(event),
-    noteChange: (docket, comment, change) => report.noteChange(docket, comment, change),
+    noteChange(tree, branch, change) {
+      report.noteChange(tree, branch, change);
+      early?.noteChange({ tree, branch }, change);
+    },
     noteWithdrawal: (tree, branch) => hideUntilBuilt(context.layout, session, { tree, branch }),
     noteReuse(tree, branch, posted) {
       const notice = keepWorkWithWithdrawn(session, { tree, branch }, posted);
       if (notice) report.notice(notice);
     },
     survey: (docket) => session.stats.survey(docket),
-    noteUpdate: (tree, branch) => session.stats.touch({ tree, branch }),
+    async noteUpdate(tree, branch) {
+      await early?.release({ tree, branch });
+      session.stats.touch({ tree, branch });
+    },
     noteWrite(path, sha256) {
       const [tree, branch, name] = relative(context.layout.comments, path).split(sep);
       session.stats.noteWrite({ tree: tree!, branch: branch! }, name!, sha256);

@@ -51,9 +51,9 @@ export class WorkspaceForest implements Forest {
   readonly #layout: Layout;
   readonly #stats: StatCache;
   readonly #collections: Collections;
-  readonly #topics: TopicInputs;
+  readonly #topics: Pick<TopicInputs, 'of'>;
 
-  constructor(layout: Layout, stats: StatCache, collections: Collections, topics: TopicInputs) {
+  constructor(layout: Layout, stats: StatCache, collections: Collections, topics: Pick<TopicInputs, 'of'>) {
     this.#topics = topics;
     this.#collections = collections;
     this.#layout = layout;

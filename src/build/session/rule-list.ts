@@ -18,10 +18,12 @@ import type { Settings } from '../../workspace/config/settings.ts';
 import type { Context } from '../../workspace/context.ts';
 import { OUT_FOLDER } from '../../workspace/paths/layout.ts';
 import { SOURCE_LEVELS } from '../forest/forest.ts';
+import type { HelperThread } from '../processes/helper-thread.ts';
 
 interface Services extends RuleServices {
   readonly pdfium?: PdfiumProbe;
   readonly modelClient?: ModelClient;
+  readonly thread?: HelperThread;
 }
 
 const builtInRules = (settings: Settings, services: Services): AnyRuleDefinition[] => [
@@ -31,7 +33,7 @@ const builtInRules = (settings: Settings, services: Services): AnyRuleDefinition
   ...(settings.model && services.hasOutline ? [modelRule(settings.model, services.modelClient)] : []),
   ...STORES.flatMap((kind) => {
     const rule = kind.rule(settings, services);
-    return rule ? { ...rule, store: kind.name } : [];
+    return rule ? { ...(services.thread?.adopt(rule) ?? rule), store: kind.name } : [];
   }),
 ];
 

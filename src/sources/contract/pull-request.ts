@@ -27,8 +27,8 @@ export interface PullRequest extends SourceContext {
   readonly report: (event: PullEvent) => void;
   /** Called after a comment's files are in place. A new comment that is already withdrawn gets both calls. */
   readonly noteChange: (docket: string, comment: string, change: CommentChange) => void;
-  /** Called before anything in a comment's folder may change. */
-  readonly noteUpdate?: (docket: string, comment: string) => void;
+  /** Awaited before anything in a comment's folder may change, since a build may be at work in the folder. */
+  readonly noteUpdate?: (docket: string, comment: string) => Promise<void>;
   /** Called before a withdrawal changes anything on disk, so that the comment can be hidden even if the pull then dies. */
   readonly noteWithdrawal?: (docket: string, comment: string) => void;
   /** Called before a later comment, posted at `posted`, takes the id and the folder of a withdrawn comment. */

@@ -122,11 +122,11 @@ export class CommentUpdate {
     const wasCounted = budget.has(this.id);
     if (recordChanged && !budget.take(this.id)) return false;
 
+    await this.docket.context.request.noteUpdate?.(this.docket.id, this.id);
     if (kind === 'withdraw') this.docket.context.request.noteWithdrawal?.(this.docket.id, this.id);
     if (mustWrite && this.#holdsCommentBefore(comment))
       this.docket.context.request.noteReuse?.(this.docket.id, this.id, record.posted);
     if (mustWrite) this.docket.beforeWriting();
-    this.docket.context.request.noteUpdate?.(this.docket.id, this.id);
     this.#register();
     if (kind === 'withdraw') await this.#removeWithdrawnFiles();
     else if (mustWrite) this.#setAsideUndeclared(comment);

@@ -167,7 +167,9 @@ export class DocketPull {
     if (!source || this.only || this.#isMarked) return;
     const gaps = new GapList(this.#asRead.gaps);
     gaps.set(this.id, source, null, UNFINISHED);
-    this.#write({ ...this.#asRead, pull: { ...this.#asRead.pull, ...NOT_PROVEN }, gaps: gaps.sorted() });
+    // The record has the rule numbers, which the comments that are built during the pull depend on.
+    const { record } = this.details;
+    this.#write({ record, pull: { ...this.#asRead.pull, ...NOT_PROVEN }, gaps: gaps.sorted() });
     this.#isMarked = true;
   }
 

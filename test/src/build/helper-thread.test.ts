@@ -1,0 +1,44 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import type { AnyRuleDefinition } from '../../../rules/define.ts';
+import { groupsRule } from '../../../rules/groups.ts';
+import { blankRecord } from '../../../rules/record.ts';
+import { HelperThread } from '../../../src/build/processes/helper-thread.ts';
+import { commentId, DOCKET } from '../../support/rig.ts';
+
+const STEPS = Array.from({ length: 6 }, (_, at) => ({
+  record: { ...blankRecord(DOCKET, commentId(at)), text: `We oppose the fee of ${at} dollars for clinics.` },
+  attachment: [],
+  ocr: [],
+}));
+
+const run = (rule: AnyRuleDefinition, inputs: unknown) => rule.run(inputs as never, undefined as never);
+const expected = STEPS.map((inputs) => run(groupsRule, inputs));
+
+/** Returns each step's value, or its error's name, and how many steps this thread ran. */
+async function runAll(thread: HelperThread, steps: readonly unknown[] = STEPS) {
+  const original = groupsRule.run.bind(groupsRule);
+  let ranHere = 0;
+  groupsRule.run = (inputs, context) => (ranHere++, original(inputs, context));
+  const rule = thread.adopt(groupsRule);
+  const results = await Promise.allSettled(steps.map((inputs) => run(rule, inputs)));
+  groupsRule.run = original;
+  await thread.close();
+  return [results.map((result) => ('value' in result ? result.value : result.reason.name)), ranHere];
+}
+
+test('only the steps after the first few go to the thread, and their values are the same', async () => {
+  assert.equal(await runAll(new HelperThread({ stepsBeforeThread: 2 })), [expected, 2]);
+});
+
+test('a step that throws on the thread fails alone', async () => {
+  const [values] = await runAll(new HelperThread({ stepsBeforeThread: 0 }), [{}, ...STEPS]);
+  assert.equal(values, ['TypeError', ...expected]);
+});
+
+test('if the thread cannot start, every step still runs', async () => {
+  const thread = new HelperThread({ stepsBeforeThread: 0, script: './absent.js' });
+  assert.equal(await runAll(thread), [expected, STEPS.length]);
+});
+
+test.run();
