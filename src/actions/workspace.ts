@@ -125,6 +125,18 @@ export class Workspace {
     return withClearErrors(async () => (await import('./search.ts')).search(this.#context, options));
   }
 
+  /**
+   * Gives the hits of `search` a part at a time, for when there are too many to hold. There is at least one part, and
+   * each has the same totals. The index stays open until the loop over them ends.
+   */
+  async *searchInParts(options?: SearchOptions): AsyncGenerator<SearchResult> {
+    try {
+      yield* (await import('./search.ts')).searchInParts(this.#context, options);
+    } catch (error) {
+      throw asPipelineError(error) ?? error;
+    }
+  }
+
   /** Says which collections and kinds of search the workspace has, and how many comments search cannot see yet. */
   searchScope(options?: SearchScopeOptions): Promise<SearchScope> {
     return withClearErrors(async () =>

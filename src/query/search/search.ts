@@ -13,9 +13,11 @@ import type { LeftOut } from './matching/left-out.ts';
 import { findMatches, hitsIn, type Matches } from './matching/matching.ts';
 import { findOtherForms, type OtherForms } from './matching/other-forms.ts';
 import { rank } from './matching/ranking.ts';
-import { type Searching, whileSearching } from './matching/searching.ts';
+import { type Searching, startSearching, whileSearching } from './matching/searching.ts';
 
 export type { Count, Hit, SearchOptions };
+
+const HITS_PER_PART = 1000;
 
 /** In a search by words, the counts are exact, and ignore the limit and the offset. */
 export interface SearchResult {
@@ -85,37 +87,63 @@ async function accountOf(
   return { query: readingOf(query), notices: query.notices, otherForms };
 }
 
-export async function searchText(place: IndexPlace, options: SearchOptions = {}): Promise<SearchResult> {
-  const request = requestOf(options);
-  const { filters, countBy, offset, limit, byComment } = request;
-  return whileSearching(place, filters, async (searching) => {
-    const { found, matches, total, best } = await findTextHits(searching, request);
-    const account = await accountOf(request.query, searching, found, options);
-    const notices = [
-      ...(await matchedNames(searching, found.comments, options)),
-      ...(options.suggested
-        ? (await import('../excerpts/blind.ts')).blindNotices(searching.layout, options.docket)
-        : []),
-    ];
-    const totals = {
-      ...account,
-      ...(notices.length > 0 && { notices: [...(account.notices ?? []), ...notices] }),
-      total,
-      comments: matches.comments.length,
-      unsearched: await searching.scope.unreadAttachments(),
-      ...(matches.leftOut && { leftOut: matches.leftOut() }),
-    };
-    if (countBy) {
-      const counts = await countMatches(searching, found, { ...request, countBy });
-      return { ...totals, hits: [], ...counts };
-    }
-    const ranked = offset < total ? (await best(offset + limit)).slice(offset) : [];
-    const locations = ranked.map((passage): HitLocation => ({
+/** Yields at least one result. Each has the same totals, and the next hits. */
+async function* partsOf(
+  searching: Searching,
+  request: SearchRequest,
+  options: SearchOptions,
+  hitsPerPart: number,
+): AsyncGenerator<SearchResult> {
+  const { countBy, offset, limit, byComment } = request;
+  const { found, matches, total, best } = await findTextHits(searching, request);
+  const account = await accountOf(request.query, searching, found, options);
+  const notices = [
+    ...(await matchedNames(searching, found.comments, options)),
+    ...(options.suggested
+      ? (await import('../excerpts/blind.ts')).blindNotices(searching.layout, options.docket)
+      : []),
+  ];
+  const totals = {
+    ...account,
+    ...(notices.length > 0 && { notices: [...(account.notices ?? []), ...notices] }),
+    total,
+    comments: matches.comments.length,
+    unsearched: await searching.scope.unreadAttachments(),
+    ...(matches.leftOut && { leftOut: matches.leftOut() }),
+  };
+  if (countBy)
+    return yield { ...totals, hits: [], ...(await countMatches(searching, found, { ...request, countBy })) };
+  const ranked = offset < total ? await best(offset + limit) : [];
+  const terms = matches.terms.map(({ term }) => term);
+  let at = offset;
+  do {
+    const locations = ranked.slice(at, (at += hitsPerPart)).map((passage): HitLocation => ({
       passage,
       pages: byComment ? hitsIn(matches, commentOf(passage)) : undefined,
       folded: matches.folds.get(commentOf(passage)),
     }));
-    const terms = matches.terms.map(({ term }) => term);
-    return { ...totals, hits: await hitsAt(searching, locations, terms, options) };
+    yield { ...totals, hits: await hitsAt(searching, locations, terms, options) };
+  } while (at < ranked.length);
+}
+
+export async function searchText(place: IndexPlace, options: SearchOptions = {}): Promise<SearchResult> {
+  const request = requestOf(options);
+  return whileSearching(place, request.filters, async (searching) => {
+    const whole = await partsOf(searching, request, options, Infinity).next();
+    return whole.value as SearchResult;
   });
+}
+
+/** Gives the hits of `searchText` a part at a time, all from one snapshot. Only their order is held throughout. */
+export async function* searchTextInParts(
+  place: IndexPlace,
+  options: SearchOptions = {},
+): AsyncGenerator<SearchResult> {
+  const request = requestOf(options);
+  const searching = await startSearching(place, request.filters);
+  try {
+    yield* partsOf(searching, request, options, HITS_PER_PART);
+  } finally {
+    await searching.close();
+  }
 }

@@ -5,7 +5,7 @@ import { COUNTED_FIELDS } from '../../../query/search/filters/counted-fields.ts'
 import { describePlaces } from '../../../query/search/hits/places.ts';
 import type { Hit, SearchOptions, SearchResult } from '../../../query/search/search.ts';
 import { oneLine } from '../../../safe-text.ts';
-import type { Line } from '../output/terminal.ts';
+import type { Line, Terminal } from '../output/terminal.ts';
 import { describeCounts } from '../wording/counts.ts';
 import { describeLeftOut } from '../wording/groups.ts';
 import { describeReading, describeUnsearched } from '../wording/search.ts';
@@ -59,7 +59,11 @@ function describeHit(hit: Hit): Line[] {
   ];
 }
 
-function describeTotals({ total, comments, hits, counts }: SearchResult, flags: SearchOptions): string {
+function describeTotals(
+  { total, comments, counts }: SearchResult,
+  hits: number,
+  flags: SearchOptions,
+): string {
   const { offset = 0, mode = 'text', collection = 'comments', distinct } = flags;
   const records = counted(
     comments,
@@ -72,17 +76,16 @@ function describeTotals({ total, comments, hits, counts }: SearchResult, flags: 
     mode === 'text'
       ? `${counted(total, 'hit')} in ${records}.`
       : `The nearest ${counted(total, 'hit')}, in ${records}.`;
-  if (hits.length === total) return all;
-  if (hits.length === 0) return `${all} --offset ${offset} is past the last.`;
+  if (hits === total) return all;
+  if (hits === 0) return `${all} --offset ${offset} is past the last.`;
   const shown =
-    offset === 0
-      ? `the first ${grouped(hits.length)}`
-      : `${grouped(offset + 1)} to ${grouped(offset + hits.length)}`;
+    offset === 0 ? `the first ${grouped(hits)}` : `${grouped(offset + 1)} to ${grouped(offset + hits)}`;
   return `${all} Showing ${shown}; --limit 0 shows ${mode === 'text' ? 'all' : 'more'}.`;
 }
 
-function describeResult(result: SearchResult, flags: SearchOptions): Line[] {
-  const { unsearched, unembedded = 0, hits } = result;
+/** Returns what follows the hits, of which `hits` were shown. */
+function describeEnd(result: SearchResult, hits: number, flags: SearchOptions): Line[] {
+  const { unsearched, unembedded = 0 } = result;
   const caveats = [
     !!result.leftOut?.comments && describeLeftOut(result.leftOut),
     unsearched > 0 && describeUnsearched(unsearched),
@@ -90,12 +93,25 @@ function describeResult(result: SearchResult, flags: SearchOptions): Line[] {
       `${counted(unembedded, 'comment')} in scope could not be searched by meaning yet. Run: pipeline build`,
   ];
   return [
-    ...hits.flatMap(describeHit),
     ...describeCounts(result, flags),
-    describeTotals(result, flags),
+    describeTotals(result, hits, flags),
     ...describeReading(result),
     ...caveats.filter((caveat) => caveat !== false),
   ];
+}
+
+async function printParts(
+  terminal: Terminal,
+  parts: AsyncIterable<SearchResult>,
+  flags: SearchOptions,
+): Promise<void> {
+  let last: SearchResult | undefined;
+  let hits = 0;
+  for await (last of parts) {
+    hits += last.hits.length;
+    if (!(await terminal.printResult(last.hits.flatMap(describeHit)))) return;
+  }
+  await terminal.printResult(describeEnd(last!, hits, flags));
 }
 
 export const searchCommand: CommandSpec<SearchOptions> = {
@@ -126,12 +142,13 @@ export const searchCommand: CommandSpec<SearchOptions> = {
     ['search telehealth --count-by state', 'how many said it, from each state'],
     ["search --mode hybrid 'cost of getting to a clinic'", 'by meaning as well as by words'],
   ],
-  async run({ args, flags, workspace }) {
+  async run({ args, flags, workspace, terminal, wantsJson }) {
     // The shell removes the quotes from a phrase, so they are put back when the phrase is among other words.
     const words = args.map((arg) =>
       args.length > 1 && /^[^"]*\s[^"]*$/.test(arg.trim()) ? `"${arg}"` : arg,
     );
-    const result = await (await workspace()).search({ ...flags, query: words.join(' ') });
-    return { value: result, lines: () => describeResult(result, flags) };
+    const parts = (await workspace()).searchInParts({ ...flags, query: words.join(' ') });
+    await (wantsJson ? terminal.printJsonParts(parts, 'hits') : printParts(terminal, parts, flags));
+    return undefined;
   },
 };

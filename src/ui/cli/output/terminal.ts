@@ -3,7 +3,7 @@
 import { Writable } from 'node:stream';
 import { duration, grouped } from '../../../figures.ts';
 import { oneLine, printable, safeJson } from '../../../safe-text.ts';
-import { jsonPieces } from './json-pieces.ts';
+import { joinedJsonPieces, jsonPieces } from './json-pieces.ts';
 
 const LIVE_INTERVAL_MS = 100;
 // In a log every line stays, so progress is printed far less often.
@@ -65,19 +65,32 @@ export class Terminal {
         .reduce<string>((text, line) => `${text}${this.#render(line)}\n`, '');
   }
 
-  /** The first piece goes out at once. Later pieces wait for a slow reader, so that they do not pile up in memory. */
-  async #writeInTurn(pieces: Iterable<string>): Promise<void> {
+  /**
+   * The first piece goes out at once. Later pieces wait for a slow reader, so that they do not pile up in memory.
+   * Returns false as soon as a write fails, as it does when the reader has closed the pipe.
+   */
+  async #writeInTurn(pieces: Iterable<string>): Promise<boolean> {
     this.#clearLine();
-    for (const piece of pieces) await new Promise((resolve) => this.#writeResult(piece, resolve));
+    for (const piece of pieces)
+      if (await new Promise((resolve) => this.#writeResult(piece, resolve))) return false;
+    return true;
   }
 
-  /** Prints a command's final result, which may be long. */
-  printResult(lines: readonly Line[]): Promise<void> {
+  /** Prints a command's result, or a part of it, which may be long. Returns false if no more can be printed. */
+  printResult(lines: readonly Line[]): Promise<boolean> {
     return this.#writeInTurn(this.#rendered(lines));
   }
 
-  printJsonResult(value: object): Promise<void> {
+  printJsonResult(value: object): Promise<boolean> {
     return this.#writeInTurn(jsonPieces(value));
+  }
+
+  /** Prints one result whose last member, `list`, comes a part at a time. */
+  async printJsonParts<List extends string>(
+    parts: AsyncIterable<Readonly<Record<List, readonly unknown[]>>>,
+    list: List,
+  ): Promise<void> {
+    for await (const piece of joinedJsonPieces(parts, list)) if (!(await this.#writeInTurn([piece]))) return;
   }
 
   /** Prints lines for a command that keeps running. */
