@@ -31,7 +31,8 @@ class Clusters {
   readonly #parent: Int32Array;
 
   constructor(length: number) {
-    this.#parent = new Int32Array(length).map((_, text) => text);
+    this.#parent = new Int32Array(length);
+    for (let text = 0; text < length; text++) this.#parent[text] = text;
   }
 
   of(text: number): number {
@@ -53,13 +54,13 @@ class Clusters {
 /** Replaces each text's key with the shortest text that has that key. `slots` is room for a hash table of pairs. */
 function findShortest(table: SketchTable, keys: Int32Array, slots: Int32Array): void {
   const { length, phrases } = table;
-  const mask = slots.length - 2;
+  const pairs = slots.length / 2;
   slots.fill(NONE);
   for (let text = 0; text < length; text++) {
     if (phrases[text] === 0) continue;
     const key = keys[text]!;
-    let slot = scramble(key) & mask;
-    while (slots[slot] !== NONE && slots[slot + 1] !== key) slot = (slot + 2) & mask;
+    let slot = 2 * ((scramble(key) >>> 1) % pairs);
+    while (slots[slot] !== NONE && slots[slot + 1] !== key) slot = slot + 2 === slots.length ? 0 : slot + 2;
     if (slots[slot] === NONE || table.compare(text, slots[slot]!) < 0) slots[slot] = text;
     slots[slot + 1] = key;
     keys[text] = slot;
@@ -88,7 +89,7 @@ export function cluster(table: SketchTable): Clustering {
     (table.shared(text, letter) - table.shared(text, other) || table.compare(other, letter)) > 0;
 
   const shortest = new Int32Array(length);
-  const slots = new Int32Array(2 * 2 ** Math.ceil(Math.log2(1.5 * length + 1)));
+  const slots = new Int32Array(2 * Math.ceil(1.5 * length + 1));
   for (let band = 0; band < BANDS; band++) {
     table.writeKeys(band, shortest);
     findShortest(table, shortest, slots);

@@ -29,10 +29,10 @@ export class SketchTable {
     this.#bytes = new Uint8Array(ints.buffer);
   }
 
-  /** Fills in texts from `first` on. */
-  put(first: number, phrases: readonly number[], sketches: Uint8Array): void {
+  /** Fills in texts from `first` on. The sketches are in hexadecimal. */
+  put(first: number, phrases: readonly number[], sketches: string): void {
     this.phrases.set(phrases, first);
-    this.#bytes.set(sketches, first * SKETCH_BYTES);
+    Buffer.from(this.#ints.buffer).write(sketches, first * SKETCH_BYTES, 'hex');
   }
 
   /** Returns a view of the first `count` texts, without copying them. */
