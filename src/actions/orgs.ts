@@ -1,15 +1,15 @@
 // Lists the organizations that commented, and takes a user's corrections to that list.
 
+import { KINDS, type OrganizationKind } from '../../rules/names/kinds.ts';
+import { spellingOf } from '../../rules/names/spelling.ts';
 import { PipelineError, usageError } from '../errors.ts';
 import { checkChoice, checkCount } from '../option-checks.ts';
 import { type Searching, whileSearching } from '../query/search/matching/searching.ts';
-import { KINDS, type OrganizationKind } from '../query/submitters/kinds.ts';
 import {
   describeSubmitters,
   type Organization,
   organizationsAmong,
 } from '../query/submitters/organizations.ts';
-import { spellingOf } from '../query/submitters/spelling.ts';
 import { Submitters } from '../query/submitters/submitters.ts';
 import { type BibEdit, editBib } from '../stores/bib/edit-bib.ts';
 import { mergeNames, setKind, splitNames } from '../stores/bib/name-corrections.ts';

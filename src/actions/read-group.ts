@@ -35,22 +35,28 @@ export interface GroupText extends JudgedGroup {
 /** Sorting reads each member's text, at about a millisecond each. The rest go before the plain copies, unsorted. */
 const MOST_SORTED = 2000;
 
-function withAdditionsFirst(
-  reader: GroupReader,
-  comparer: MemberComparer,
-  group: GroupSummary,
-): Pick<GroupText, 'additions'> & { ids: string[] } {
+type Sorted = Pick<GroupText, 'additions'> & { readonly ids: readonly string[] };
+
+/** A reader pages through one group, and only a build or a withdrawal changes its order. */
+let latest: { readonly key: string; readonly sorted: Sorted } | undefined;
+
+function withAdditionsFirst(reader: GroupReader, comparer: MemberComparer, group: GroupSummary): Sorted {
+  const key = JSON.stringify([reader.revision(), group.docket, group.id]);
+  if (latest?.key === key) return latest.sorted;
   const [adding, differing, unsorted, plain]: [string[], string[], string[], string[]] = [[], [], [], []];
+  const inexact = isMostlyExact(group) ? reader.inexactMembersOf(group) : undefined;
   let room = MOST_SORTED;
   for (const id of reader.membersOf(group)) {
-    if (isMostlyExact(group) && reader.isExactCopy(group, id)) plain.push(id);
+    if (inexact?.has(id) === false) plain.push(id);
     else if (room-- <= 0) unsorted.push(id);
     else [adding, differing, plain][readingRank(comparer.differenceOf(group, id))]!.push(id);
   }
-  return {
+  const sorted = {
     ids: [...adding, ...differing, ...unsorted, ...plain],
     additions: { members: adding.length, unsorted: unsorted.length },
   };
+  latest = { key, sorted };
+  return sorted;
 }
 
 export async function readGroup(

@@ -3,7 +3,6 @@
 import { countUnbuilt } from '../build/reports/last-build.ts';
 import { ruleSetOf } from '../build/session/rule-list.ts';
 import { reading } from '../build/session/session.ts';
-import { withdrawnInScope } from '../query/search/each-match.ts';
 import { withDocketIds } from '../query/search/filters/docket-ids.ts';
 import { checkedFilters, type FilterOptions } from '../query/search/filters/filter-list.ts';
 import { whileSearching } from '../query/search/matching/searching.ts';
@@ -36,7 +35,7 @@ const countWithdrawn = async (context: Context, filters: FilterOptions): Promise
   whileSearching(
     context,
     checkedFilters(await withDocketIds(context, filters)),
-    async (searching) => (await withdrawnInScope(searching)).ascending().length,
+    async ({ scope }) => (await scope.withdrawn()).ascending().length,
   );
 
 export function searchScope(
@@ -51,7 +50,7 @@ export function searchScope(
     const filled = log.trees().filter((tree) => Object.values(log.tally(tree)).some(Boolean));
     return {
       collections: COLLECTIONS.filter((name) => filled.some((tree) => collectionOf(tree) === name)),
-      hasGroups: withGroups(layout, (reader) => tracked.some((id) => reader.groupsIn(id).length > 0)),
+      hasGroups: withGroups(layout, (reader) => tracked.some((id) => reader.hasGroupsIn(id))),
       hasEmbedder: config.embed !== undefined,
       unbuilt: counted.reduce((sum, id) => sum + countUnbuilt(layout, session, id), 0),
       ...(filters && { withdrawn: await countWithdrawn(context, filters) }),

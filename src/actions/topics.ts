@@ -1,9 +1,9 @@
 // Counts the comments under each topic, and says who raised one topic in which words.
 
+import type { OrganizationKind } from '../../rules/names/kinds.ts';
 import type { CountedPosition } from '../../rules/topics/position.ts';
 import type { ListedTopic } from '../../rules/topics/topic.ts';
 import { checkCount } from '../option-checks.ts';
-import type { OrganizationKind } from '../query/submitters/kinds.ts';
 import { type ScopeOptions, withCodedScope } from '../query/topic-counts/coded-scope.ts';
 import { commentersAmong, firstByName } from '../query/topic-counts/commenters.ts';
 import {

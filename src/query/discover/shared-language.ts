@@ -1,9 +1,9 @@
 // Lists the passages that different organizations share, such as a trade group's model language, and cites each copy.
 
 import type { Range } from '../../../rules/document/plain-text.ts';
+import { spellingOf } from '../../../rules/names/spelling.ts';
 import { hashWords } from '../../../rules/notice/words.ts';
 import type { PlainComment } from '../../../rules/topics/comment-text.ts';
-import { spellingOf } from '../submitters/spelling.ts';
 import { detailsOf, type Submitters } from '../submitters/submitters.ts';
 import { type CitedQuote, citedQuote, readComment, readInTurn, type Source } from './distinct-texts.ts';
 import { inShuffledOrder } from './sample.ts';

@@ -1,12 +1,16 @@
 // Counts the matching comments by one or two of the fields in `filters/counted-fields.ts`.
 
-import type { CommentSummary } from '../../stores/index/index-reader.ts';
+import { BLANK_ROW, type Entries, entriesOf, SHARES } from './counting/entries.ts';
+import { sortByText } from './counting/sort-by-text.ts';
+import { type Tallied, Tallies } from './counting/tallies.ts';
 import { type CountedField, countedField, type CountedFields } from './filters/counted-fields.ts';
-import { needsDetails, type Row, rowReader } from './filters/field-rows.ts';
+import { rowReader } from './filters/field-rows.ts';
+import type { FieldValues } from './filters/filter.ts';
+import { groupColumn } from './filters/joined-columns.ts';
 import type { SearchRequest } from './filters/options.ts';
 import type { Matches } from './matching/matching.ts';
 import type { Searching } from './matching/searching.ts';
-import { SubmissionAdder, type Sum } from './matching/submissions.ts';
+import { totalledAmong } from './matching/submissions.ts';
 
 export interface Count {
   /** Null in the row for the comments that have no value. */
@@ -19,149 +23,127 @@ export interface Count {
   readonly cells?: readonly Count[];
 }
 
-interface Tally extends Sum {
-  /** The spelling of the value that was seen first. */
-  readonly first: string;
-  otherSpellings?: Map<string, number>;
-  /** With `distinct`: the groups that have been counted. */
-  groups?: Set<string>;
-  comments: number;
-}
-
-/**
- * A tally of one record and one submission is stored as just its spelling, since there may be a million of
- * them.
- */
-type PackedTally = Tally | string;
-
-const unpack = (packed: PackedTally): Tally =>
-  typeof packed === 'string' ? { first: packed, comments: 1, submissions: 1 } : packed;
-
-const pack = (tally: Tally): PackedTally =>
-  tally.comments === 1 && tally.submissions === 1 && !tally.groups && !tally.totalled ? tally.first : tally;
-
-const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
-
-function countOf(packed: PackedTally): Count {
-  const { first, otherSpellings, comments, submissions } = unpack(packed);
-  const others = [...(otherSpellings ?? [])];
-  const spellings = [...others, [first, others.reduce((rest, [, times]) => rest - times, comments)] as const];
-  const [commonest] = spellings.sort(([a, timesA], [b, timesB]) => timesB - timesA || byText(a, b));
-  return { value: commonest![0] || null, comments, submissions };
-}
-
-/** The tallies of one field, by each row's key. */
-type Tallies = Map<string, PackedTally>;
-
+/** The count by one field. */
 interface Counted {
-  readonly rows: Tallies;
-  readonly columns: Tallies;
-  /** For each row's key, its tallies by the second field. */
-  readonly cells: Map<string, Tallies>;
+  readonly field: CountedField;
+  readonly entries: Entries;
+  readonly goesWith: FieldValues['goesWith'];
+  readonly tallies: Tallies;
+  /** The commonest spelling of each row. */
+  readonly values: readonly string[];
 }
-
-const BLANK: Row = { key: '', spelling: '' };
 
 type CountRequest = SearchRequest & { readonly countBy: CountedFields };
 
-async function tallyMatches(
-  searching: Searching,
-  { comments }: Matches,
-  { countBy, distinct, filters }: CountRequest,
-): Promise<Counted> {
-  const { index, groups } = searching;
-  const [byRow, byColumn] = await Promise.all(
-    countBy.map(async (field) => field && rowReader(field, searching, filters)),
-  );
-  const counted: Counted = { rows: new Map(), columns: new Map(), cells: new Map() };
-  const adder = new SubmissionAdder(groups);
+const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
-  const tallyIn = (tallies: Tallies, key: string, first: string): Tally =>
-    unpack(tallies.get(key) ?? { first, comments: 0, submissions: 0 });
-
-  function cellsIn(row: string): Tallies {
-    if (!counted.cells.has(row)) counted.cells.set(row, new Map());
-    return counted.cells.get(row)!;
+function tally(
+  { keys, rows, positions, spellings, shares }: Entries,
+  tallied: Tallied,
+): Pick<Counted, 'tallies' | 'values'> {
+  const tallies = new Tallies(keys.length, tallied);
+  const values = keys.slice();
+  // Few rows have a second spelling, and only those keep a count of each.
+  const mixed = new Map<number, Map<string, number>>();
+  for (let entry = 0; entry < rows.length; entry++) {
+    const row = rows[entry]!;
+    if (!tallies.add(row, positions[entry]!, shares[entry]!)) continue;
+    const spelling = spellings[entry]!;
+    const earlier = tallies.comments[row]! - 1;
+    if (earlier === 0) values[row] = spelling;
+    else if (spelling !== values[row] && !mixed.has(row)) mixed.set(row, new Map([[values[row]!, earlier]]));
+    const times = earlier > 0 ? mixed.get(row) : undefined;
+    times?.set(spelling, (times.get(spelling) ?? 0) + 1);
   }
-
-  /** Adds the submissions of a sample's other senders, and no comment. */
-  function addRest(tallies: Tallies, { key, spelling }: Row, summary: CommentSummary): void {
-    const tally = tallyIn(tallies, key, spelling);
-    adder.add(tally, { ...summary, submissions: summary.submissions - 1 });
-    tallies.set(key, tally);
-  }
-
-  function add(tallies: Tallies, row: Row, summary: CommentSummary, group?: string): void {
-    const { key, spelling, isOneOfMany } = row;
-    if (isOneOfMany) addRest(tallies, BLANK, summary);
-    const tally = tallyIn(tallies, key, spelling);
-    adder.add(tally, isOneOfMany ? { ...summary, submissions: 1 } : summary);
-    if (group !== undefined) {
-      if (tally.groups?.has(group)) return;
-      (tally.groups ??= new Set()).add(group);
-    }
-    if (spelling !== tally.first) {
-      tally.otherSpellings ??= new Map();
-      tally.otherSpellings.set(spelling, (tally.otherSpellings.get(spelling) ?? 0) + 1);
-    }
-    tally.comments++;
-    tallies.set(key, pack(tally));
-  }
-
-  for await (const batch of index.summaries(comments)) {
-    const details = countBy.some(needsDetails) ? await index.comments(batch.map(({ id }) => id)) : undefined;
-    for (const summary of batch) {
-      const group = distinct ? groups.groupIdOf(summary.docket, summary.comment) : undefined;
-      const rows = byRow!.rowsOf(summary, details?.get(summary.id));
-      for (const row of rows) add(counted.rows, row, summary, group);
-      for (const column of byColumn?.rowsOf(summary, details?.get(summary.id)) ?? []) {
-        add(counted.columns, column, summary, group);
-        for (const { key, isOneOfMany } of rows) {
-          if (byRow!.goesWith?.(summary, key, { field: countBy[1]!, value: column.key }) === false) continue;
-          if (isOneOfMany) addRest(cellsIn(''), column, summary);
-          add(cellsIn(key), column, isOneOfMany ? { ...summary, submissions: 1 } : summary, group);
-        }
-      }
-    }
-  }
-  return counted;
+  for (const [row, times] of mixed)
+    values[row] = [...times].sort(([a, timesA], [b, timesB]) => timesB - timesA || byText(a, b))[0]![0];
+  return { tallies, values };
 }
 
-/** Returns each count with its key. The row for blanks comes last, and no limit cuts it off. */
-function inOrder(
-  field: CountedField,
-  tallies: Tallies,
-  { offset = 0, limit = Infinity } = {},
-): (readonly [string, Count])[] {
-  const { sortsByValue } = countedField(field);
-  const bySize = (a: Count, b: Count): number =>
-    sortsByValue ? 0 : b.comments - a.comments || b.submissions - a.submissions;
-  const all = Array.from(tallies, ([key, tally]) => [key, countOf(tally)] as const);
-  const named = all
-    .filter(([key]) => key !== '')
-    .sort(([, a], [, b]) => bySize(a, b) || byText(a.value!, b.value!));
-  return [...named.slice(offset, offset + limit), ...all.filter(([key]) => key === '')];
+/** Returns the numbers of the rows. The row for blanks comes last, and no limit cuts it off. */
+function inOrder({ field, tallies, values }: Counted, { offset = 0, limit = Infinity } = {}): number[] {
+  const { comments, submissions, used } = tallies;
+  const named = used.filter((row) => row !== BLANK_ROW);
+  sortByText(named, values);
+  if (!countedField(field).sortsByValue)
+    named.sort((a, b) => comments[b]! - comments[a]! || submissions[b]! - submissions[a]!);
+  return named.slice(offset, offset + limit).concat(named.length < used.length ? [BLANK_ROW] : []);
+}
+
+const countOf = ({ values }: Counted, { comments, submissions }: Tallies, row: number): Count => ({
+  value: values[row] || null,
+  comments: comments[row]!,
+  submissions: submissions[row]!,
+});
+
+/** Returns a function that gives the cells of one row. `order` is that of the columns. */
+function cellReader(
+  down: Counted,
+  across: Counted,
+  order: readonly number[],
+  tallied: Tallied,
+): (row: number) => Count[] {
+  const { keys, rows, positions, shares } = down.entries;
+  const other = across.entries;
+  // Each row's entries are chained together.
+  const first = new Int32Array(keys.length).fill(-1);
+  const next = new Int32Array(rows.length);
+  for (let entry = 0; entry < rows.length; entry++) {
+    next[entry] = first[rows[entry]!]!;
+    first[rows[entry]!] = entry;
+  }
+  const places = new Uint32Array(other.keys.length);
+  order.forEach((column, place) => (places[column] = place));
+  const cells = new Tallies(other.keys.length, tallied);
+  return (row) => {
+    cells.clear();
+    for (let entry = first[row]!; entry >= 0; entry = next[entry]!) {
+      const at = positions[entry]!;
+      for (let crossing = other.starts[at]!; crossing < other.starts[at + 1]!; crossing++) {
+        const column = other.rows[crossing]!;
+        if (down.goesWith?.(at, keys[row]!, { field: across.field, value: other.keys[column]! }) === false)
+          continue;
+        cells.add(column, at, shares[entry] === SHARES.all ? other.shares[crossing]! : shares[entry]!);
+      }
+    }
+    const { used } = cells;
+    // A cell takes its column's spelling, which may not be the commonest in that row.
+    return (used.length > 1 ? used.toSorted((a, b) => places[a]! - places[b]!) : used).map((column) =>
+      countOf(across, cells, column),
+    );
+  };
 }
 
 export async function countMatches(
   searching: Searching,
-  matches: Matches,
+  { comments }: Matches,
   request: CountRequest,
 ): Promise<{ counts: Count[]; columns?: Count[] }> {
-  const [rowField, columnField] = request.countBy;
-  const counted = await tallyMatches(searching, matches, request);
-  const rows = inOrder(rowField, counted.rows, request);
-  if (!columnField) return { counts: rows.map(([, count]) => count) };
+  const columns = searching.index.columnsOf(comments);
+  const tallied: Tallied = {
+    submissions: await columns.read('submissions'),
+    totalled: await totalledAmong(searching.groups, columns),
+    groups: request.distinct ? await groupColumn(searching, columns) : undefined,
+  };
+  async function countBy(field: CountedField): Promise<Counted> {
+    const reader = await rowReader(field, columns, searching, request.filters);
+    const entries = entriesOf(reader, comments.length);
+    return { field, entries, goesWith: reader.goesWith, ...tally(entries, tallied) };
+  }
 
-  const columns = inOrder(columnField, counted.columns);
-  const positions = new Map(columns.map(([key], position) => [key, position]));
-  // A cell takes its column's spelling, which may not be the commonest in that row.
-  const cellsOf = (row: string): Count[] =>
-    Array.from(counted.cells.get(row)!, ([key, tally]) => [positions.get(key)!, tally] as const)
-      .sort(([a], [b]) => a - b)
-      .map(([position, tally]) => ({ ...countOf(tally), value: columns[position]![1].value }));
+  const [rowField, columnField] = request.countBy;
+  const down = await countBy(rowField);
+  const rows = inOrder(down, request);
+  if (!columnField) return { counts: rows.map((row) => countOf(down, down.tallies, row)) };
+
+  const across = await countBy(columnField);
+  const order = inOrder(across);
+  const cellsOf = cellReader(down, across, order, tallied);
   return {
-    counts: rows.map(([key, count]) => ({ ...count, cells: cellsOf(key) })),
-    columns: columns.map(([, count]) => count),
+    counts: rows.map((row) => {
+      const { value, comments: inRow, submissions } = countOf(down, down.tallies, row);
+      return { value, comments: inRow, submissions, cells: cellsOf(row) };
+    }),
+    columns: order.map((column) => countOf(across, across.tallies, column)),
   };
 }

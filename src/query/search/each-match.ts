@@ -2,7 +2,6 @@
 
 import type { IndexedComment } from '../../../rules/index.ts';
 import type { CommentSummary } from '../../stores/index/index-reader.ts';
-import type { CommentSet } from '../../stores/index/tables/comment-set.ts';
 import { commentOf } from '../../stores/index/tables/schema.ts';
 import type { Context } from '../../workspace/context.ts';
 import { withDocketIds } from './filters/docket-ids.ts';
@@ -44,12 +43,6 @@ export interface Match {
   readonly hits: readonly Hit[];
 }
 
-export async function withdrawnInScope({ scope }: Searching): Promise<CommentSet> {
-  const withdrawn = await scope.all({ withdrawn: true });
-  withdrawn.subtract(await scope.all());
-  return withdrawn;
-}
-
 async function* inOrder(
   { index, scope }: Searching,
   isWanted: (id: number) => boolean,
@@ -74,8 +67,7 @@ export async function* eachMatch(context: Context, options: MatchOptions = {}): 
     if (matches.leftOut) options.onLeftOut?.(matches.leftOut());
     const terms = matches.terms.map(({ term }) => term);
     const live = index.setOf(matches.comments);
-    const withdrawn =
-      options.withdrawn && query.terms.length === 0 ? await withdrawnInScope(searching) : index.setOf();
+    const withdrawn = options.withdrawn && query.terms.length === 0 ? await scope.withdrawn() : index.setOf();
     const readsHits = terms.length > 0 && options.hits !== false;
 
     for await (const batch of inOrder(searching, (id) => live.has(id) || withdrawn.has(id))) {

@@ -1,8 +1,9 @@
 // Gathers the comments of each organization, under all the spellings of its name.
 
-import { type OrganizationKind, kindOf } from './kinds.ts';
-import { spellingOf } from './spelling.ts';
-import { detailsOf, type NameSources, type Submitters } from './submitters.ts';
+import { type OrganizationKind, kindOf } from '../../../rules/names/kinds.ts';
+import { spellingOf } from '../../../rules/names/spelling.ts';
+import type { CommentColumns } from '../../stores/index/columns/comment-columns.ts';
+import type { NameSources, Senders, Submitters } from './submitters.ts';
 
 export interface Organization {
   readonly name: string;
@@ -20,7 +21,7 @@ export interface Tally {
   readonly dockets: Set<string>;
 }
 
-const byText = (a: string, b: string): number => a.localeCompare(b, 'en');
+const byText = new Intl.Collator('en').compare;
 
 export function organizationOf({ corrections }: Submitters, { spellings, dockets }: Tally): Organization {
   const ranked = Array.from(spellings, ([name, times]) => {
@@ -45,6 +46,25 @@ export function organizationOf({ corrections }: Submitters, { spellings, dockets
   };
 }
 
+async function describe(
+  submitters: Submitters,
+  columns: CommentColumns,
+  { names, identities }: Senders,
+  isWanted: (identity: string) => boolean,
+): Promise<Map<string, Organization>> {
+  const [dockets, isDocument] = [await columns.read('docket'), await columns.read('isDocument')];
+  const tallies = new Map<string, Tally>();
+  for (let at = 0; at < names.length; at++) {
+    const [name, identity] = [names[at]!, identities[at]!];
+    if (identity === null || isDocument[at] || !isWanted(identity)) continue;
+    const tally: Tally = tallies.get(identity) ?? { spellings: new Map(), dockets: new Set() };
+    tallies.set(identity, tally);
+    tally.spellings.set(name, (tally.spellings.get(name) ?? 0) + 1);
+    tally.dockets.add(dockets[at]!);
+  }
+  return new Map(Array.from(tallies, ([identity, tally]) => [identity, organizationOf(submitters, tally)]));
+}
+
 /** Describes the submitters that `isWanted` picks among the comments with these ids, by their identities. */
 export async function describeSubmitters(
   { index }: NameSources,
@@ -52,39 +72,23 @@ export async function describeSubmitters(
   ids: ArrayLike<number>,
   isWanted: (identity: string) => boolean,
 ): Promise<Map<string, Organization>> {
-  const tallies = new Map<string, Tally>();
-  for await (const batch of detailsOf(index, ids)) {
-    for (const found of batch.values()) {
-      const name = submitters.nameOf(found);
-      if (name === null || found.document) continue;
-      const identity = submitters.identityOf(name);
-      if (!isWanted(identity)) continue;
-      const tally: Tally = tallies.get(identity) ?? { spellings: new Map(), dockets: new Set() };
-      tallies.set(identity, tally);
-      tally.spellings.set(name, (tally.spellings.get(name) ?? 0) + 1);
-      tally.dockets.add(found.docket);
-    }
-  }
-  return new Map(Array.from(tallies, ([identity, tally]) => [identity, organizationOf(submitters, tally)]));
+  const columns = index.columnsOf(index.setOf(ids).ascending());
+  return describe(submitters, columns, await submitters.of(columns), isWanted);
 }
 
 /** Lists the organizations among the comments with these ids, those with the most comments first. */
 export async function organizationsAmong(
-  sources: NameSources,
+  { index }: NameSources,
   submitters: Submitters,
   ids: ArrayLike<number>,
 ): Promise<Organization[]> {
-  // The first pass finds the organizations, so that the second need not keep a tally for every person.
-  const identities = new Set<string>();
-  for await (const batch of detailsOf(sources.index, ids)) {
-    for (const found of batch.values()) {
-      const name = submitters.nameOf(found);
-      if (name !== null && submitters.mayBeOrganization(found)) identities.add(submitters.identityOf(name));
-    }
-  }
-  const described = await describeSubmitters(sources, submitters, ids, (identity) =>
-    identities.has(identity),
+  const columns = index.columnsOf(index.setOf(ids).ascending());
+  const senders = await submitters.of(columns);
+  // The organizations are found first, so that no tally is kept for every person.
+  const identities = new Set(
+    senders.identities.filter((_, at) => senders.isOrganization[at] || senders.givenKindAt(at)),
   );
+  const described = await describe(submitters, columns, senders, (identity) => identities.has(identity));
   return [...described.values()]
     .filter(({ kind }) => kind !== 'individual')
     .sort((a, b) => b.comments - a.comments || byText(a.name, b.name));

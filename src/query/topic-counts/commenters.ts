@@ -1,10 +1,10 @@
 // Says who the comments are from. A name counts once under all its spellings, and each unnamed comment by itself.
 
+import type { OrganizationKind } from '../../../rules/names/kinds.ts';
 import { readNameCorrections } from '../../stores/bib/name-corrections.ts';
 import type { RolledComment } from '../../stores/groups/roll.ts';
 import { Kept } from '../../workspace/kept.ts';
 import { stampOf, type TextStores } from '../excerpts/stores.ts';
-import type { OrganizationKind } from '../submitters/kinds.ts';
 import { organizationOf } from '../submitters/organizations.ts';
 import { detailsOf, type NameSources, Submitters } from '../submitters/submitters.ts';
 import { ByComment } from './marked-comments.ts';

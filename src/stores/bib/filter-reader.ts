@@ -8,6 +8,24 @@ import { openBibForReading, usingBib } from './open.ts';
 
 type CommentRow = { readonly docket: string; readonly comment: string };
 
+/** Is called with a comment and one value of it. */
+export type VisitValue = (docket: string, comment: string, value: string) => void;
+
+const ROWS_PER_READ = 10_000;
+
+// Parsing a JSON array for each column is several times quicker than having the driver make each row.
+const asColumns = (rows: string): string =>
+  `SELECT json_array(json_group_array(docket), json_group_array(name), json_group_array(value)) FROM (${rows})`;
+
+const OWN_TAGS = asColumns(`SELECT docket, origins.name, tags.name AS value
+  FROM item_tags CROSS JOIN origins USING (item_id) CROSS JOIN tags ON tags.id = tag_id
+  WHERE own AND +kind = 'comment' AND item_id >= ? AND item_id < ?`);
+
+const ADDED = asColumns(`SELECT docket, name, added AS value FROM origins
+  WHERE kind = 'comment' AND (name, docket) > (?, ?) ORDER BY name, docket LIMIT ${ROWS_PER_READ}`);
+
+type Columns = [dockets: string[], comments: string[], values: string[]];
+
 const allOf = (conditions: readonly BibCondition[]): string =>
   conditions.map(({ sql }) => `(${sql})`).join(' AND ');
 
@@ -42,8 +60,36 @@ export class BibFilterReader {
     return easternDay(this.#read((db) => db.value<string>(sql, comment, docket)) ?? null);
   }
 
+  /** Visits every comment with what `dayAdded` returns for it, unless that is null. */
+  eachDayAdded(visit: VisitValue): void {
+    let [instant, day]: (string | null)[] = [null, null];
+    for (let last = ['', '']; ;) {
+      const [dockets, comments, instants] = this.#columns(ADDED, ...last);
+      for (let at = 0; at < comments.length; at++) {
+        if (instants[at] !== instant) day = easternDay((instant = instants[at]!));
+        if (day) visit(dockets[at]!, comments[at]!, day);
+      }
+      if (comments.length < ROWS_PER_READ) return;
+      last = [comments.at(-1)!, dockets.at(-1)!];
+    }
+  }
+
+  /** Visits every comment with each of the user's own tags on it. */
+  eachOwnTag(visit: VisitValue): void {
+    const next = 'SELECT min(item_id) FROM item_tags WHERE item_id >= ?';
+    const firstFrom = (itemId: number): number | undefined => this.#read((db) => db.value(next, itemId));
+    for (let first = firstFrom(-Infinity); first !== undefined; first = firstFrom(first + ROWS_PER_READ)) {
+      const [dockets, comments, tags] = this.#columns(OWN_TAGS, first, first + ROWS_PER_READ);
+      for (let at = 0; at < comments.length; at++) visit(dockets[at]!, comments[at]!, tags[at]!);
+    }
+  }
+
   close(): void {
     this.#opened?.db?.close();
+  }
+
+  #columns(sql: string, ...values: unknown[]): Columns {
+    return JSON.parse(this.#read((db) => db.value<string>(sql, ...values)) ?? '[[], [], []]') as Columns;
   }
 
   #read<T>(work: (db: Connection) => T): T | undefined {

@@ -80,8 +80,9 @@ const NO_COUNTS = { built: 0, records: 0, groups: 0, grouped: 0, submissions: 0,
 
 type SummaryRow = Omit<GroupSummary, 'atLeast' | 'sample'> & { atLeast: number; sample: number };
 
-const SUMMARIES = `SELECT name AS id, docket, size, exact, submissions, NOT counted AS atLeast, sample, representative
-  FROM campaigns`;
+const SUMMARY =
+  'name AS id, docket, size, exact, submissions, NOT counted AS atLeast, sample, representative';
+const SUMMARIES = `SELECT ${SUMMARY} FROM campaigns`;
 const GROUP_OF_COMMENT = 'SELECT campaign FROM signatures WHERE docket = ? AND comment = ?';
 
 /** The page counts topics after every edit, and only a build changes a roll. */
@@ -118,6 +119,22 @@ export class GroupReader {
   groupsIn(docket: string): GroupSummary[] {
     const sql = `${SUMMARIES} WHERE docket = ? ORDER BY submissions DESC, size DESC, length(name), name`;
     return this.#read((db) => db.rows<SummaryRow>(sql, docket).map(summaryFrom)) ?? [];
+  }
+
+  hasGroupsIn(docket: string): boolean {
+    return this.#read((db) => db.value('SELECT 1 FROM campaigns WHERE docket = ?', docket)) !== undefined;
+  }
+
+  /** Visits each of a docket's groups with its members, in no order. `visit` may not use this reader. */
+  eachGroupIn(docket: string, visit: (group: GroupSummary, members: readonly string[]) => void): void {
+    const sql = `SELECT ${SUMMARY}, (SELECT json_group_array(comment) FROM signatures WHERE campaign = campaigns.id) AS members
+      FROM campaigns WHERE docket = ?`;
+    this.#read((db) => {
+      for (const row of db.statement(sql).iterate(docket)) {
+        const { members, ...summary } = row as SummaryRow & { members: string };
+        visit(summaryFrom(summary), JSON.parse(members) as string[]);
+      }
+    });
   }
 
   /** Returns the id of a comment's group. This takes one look-up, so it is quicker than `groupOf`. */
@@ -176,11 +193,13 @@ export class GroupReader {
     return this.#read((db) => db.value<string>(sql)) ?? '';
   }
 
-  /** Returns whether a comment has exactly the text and the files of the group's representative. */
-  isExactCopy({ docket, representative }: GroupSummary, comment: string): boolean {
-    const wording = '(SELECT wording FROM signatures WHERE docket = :docket AND comment = :representative)';
-    const sql = `SELECT 1 FROM signatures WHERE docket = :docket AND comment = :comment AND wording = ${wording}`;
-    return this.#read((db) => db.value(sql, { docket, comment, representative })) !== undefined;
+  /** Returns the members that do not have exactly the text and the files of the group's representative. */
+  inexactMembersOf({ docket, id, representative }: GroupSummary): Set<string> {
+    const sql = `SELECT json_group_array(comment) FROM signatures
+      WHERE campaign = (SELECT id FROM campaigns WHERE docket = :docket AND name = :id) AND (wording =
+        (SELECT wording FROM signatures WHERE docket = :docket AND comment = :representative)) IS NOT TRUE`;
+    const members = this.#read((db) => db.value<string>(sql, { docket, id, representative }));
+    return new Set(JSON.parse(members ?? '[]') as string[]);
   }
 
   /**

@@ -60,6 +60,11 @@ export const GROUPS_MIGRATIONS: Migrations = [
   ALTER TABLE signatures ADD COLUMN body TEXT;
   ALTER TABLE signatures ADD COLUMN length INTEGER;
   ALTER TABLE signatures ADD COLUMN has_gap INTEGER;
+
+  -- A group's members are listed in the agency's order, and compared, without reading their sketches.
+  DROP INDEX signatures_by_campaign;
+  CREATE INDEX signatures_by_campaign ON signatures (campaign, length(comment), comment, wording, counted)
+    WHERE campaign IS NOT NULL;
   `,
 ];
 

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { IndexedComment, IndexRows, Passage } from '../../../rules/index.ts';
 import type { Phrase } from '../../../rules/language/phrase.ts';
 import { foldCharacters, MAY_HAVE_OKINA, wordsOfFolded } from '../../../rules/language/words.ts';
+import { CommentColumns } from './columns/comment-columns.ts';
 import { CommentSet } from './tables/comment-set.ts';
 import type { IndexBackend } from './tables/index-backend.ts';
 import { type Postings, postingsWithFrequencyOne } from './tables/postings.ts';
@@ -47,6 +48,7 @@ export class IndexReader {
   readonly backend: IndexBackend;
   readonly highestCommentId: number;
   #hidden: CommentSet | undefined;
+  readonly #columns = new WeakMap<Uint32Array, CommentColumns>();
   #dockets: Promise<readonly string[]> | undefined;
 
   private constructor(backend: IndexBackend, highestCommentId: number) {
@@ -69,6 +71,12 @@ export class IndexReader {
 
   setOf(ids?: ArrayLike<number>): CommentSet {
     return new CommentSet(this.highestCommentId, ids);
+  }
+
+  /** The ids must be ascending. Callers that pass the same array share what has been read. */
+  columnsOf(ids: Uint32Array): CommentColumns {
+    if (!this.#columns.has(ids)) this.#columns.set(ids, new CommentColumns(this.backend, ids, this.#hidden));
+    return this.#columns.get(ids)!;
   }
 
   /** Returns the set of the named comments, leaving out any that the index lacks. */
@@ -216,7 +224,8 @@ export class IndexReader {
     return this.backend.dialect.among(column);
   }
 
-  async #column(sql: string, ...values: unknown[]): Promise<number[]> {
-    return (await this.backend.rows<{ id: number }>(sql, ...values)).map(({ id }) => id);
+  /** Both databases gather the rows of a sorted subquery with a limit in its order. */
+  #column(sql: string, ...values: unknown[]): Promise<number[]> {
+    return this.backend.ids(`(${sql}) AS sorted`, ...values);
   }
 }

@@ -2,8 +2,8 @@
 
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { shortNamesOf, spellingOf } from '../../../rules/names/spelling.ts';
 import { authorOf } from '../../../src/query/submitters/letters/author.ts';
-import { shortNamesOf, spellingOf } from '../../../src/query/submitters/spelling.ts';
 
 const keyOf = (name: string) => spellingOf(name).key;
 

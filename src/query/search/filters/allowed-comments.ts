@@ -55,11 +55,7 @@ async function passing(
   const from = `comments WHERE ${index.backend.dialect.among('docket')} AND withdrawn = FALSE`;
   const candidates = index.setOf(await index.backend.ids(from, dockets));
   if (index.hidden) candidates.subtract(index.hidden);
-  const kept = index.setOf();
-  for await (const batch of index.summaries(candidates.ascending())) {
-    for (const { id } of await keptOf(batch)) kept.add(id);
-  }
-  return kept;
+  return index.setOf(await keptOf(index.columnsOf(candidates.ascending())));
 }
 
 /** `dockets` are those in scope. Returns undefined when no filter of these kinds is set. */

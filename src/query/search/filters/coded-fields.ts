@@ -1,9 +1,11 @@
 // Filters and counts by topic and position. The two belong to one excerpt, so they are always matched as a pair.
 
+import type { CommentColumns } from '../../../stores/index/columns/comment-columns.ts';
 import type { CommentRef } from '../../../stores/index/index-reader.ts';
 import type { CodedComments, CodedValues } from '../../coded/coded-comments.ts';
 import type { ExcerptFilters } from '../../coded/selection.ts';
-import type { FieldReader, Narrowing, Readers } from './filter.ts';
+import type { FieldValues, Narrowing, Readers } from './filter.ts';
+import { byName } from './joined-columns.ts';
 
 const read = async (readers: Readers, filters: ExcerptFilters): Promise<CodedComments> =>
   (await import('../../coded/coded-comments.ts')).codedComments(readers, filters);
@@ -19,17 +21,19 @@ export const withExcerpt = async (readers: Readers, filters: ExcerptFilters): Pr
 
 export const codedField =
   (field: keyof CodedValues) =>
-  async (readers: Readers, filters: ExcerptFilters): Promise<FieldReader> => {
+  async (columns: CommentColumns, readers: Readers, filters: ExcerptFilters): Promise<FieldValues> => {
     const coded = await read(readers, filters);
-    const excerptsOf = ({ docket, comment }: CommentRef): readonly CodedValues[] =>
-      coded.get(docket)?.get(comment) ?? [];
+    const excerpts = await byName(columns, (docket, comment) => coded.get(docket)?.get(comment));
     const paired = field === 'topic' ? 'position' : 'topic';
     return {
-      valuesOf: (summary) => [...new Set(excerptsOf(summary).flatMap((values) => values[field]))],
-      goesWith: (summary, value, other) =>
+      values: excerpts.map(
+        (all) =>
+          all && (all.length === 1 ? all[0]![field] : [...new Set(all.flatMap((values) => values[field]))]),
+      ),
+      goesWith: (at, value, other) =>
         other.field !== paired ||
         value === '' ||
-        excerptsOf(summary).some(
+        (excerpts[at] ?? []).some(
           (values) => values[field].includes(value) && values[paired].includes(other.value),
         ),
     };

@@ -4,10 +4,12 @@
 
 import { usageError } from '../../../errors.ts';
 import { checkChoice } from '../../../option-checks.ts';
+import type { CommentColumns } from '../../../stores/index/columns/comment-columns.ts';
 import { docketOfTree } from '../../../workspace/paths/trees.ts';
 import type { ExcerptFilters } from '../../coded/selection.ts';
 import { codedField } from './coded-fields.ts';
-import type { FieldReader, Readers, ValuesOf } from './filter.ts';
+import type { FieldValues, Readers } from './filter.ts';
+import { dayAddedColumn, groupColumn, tagColumn } from './joined-columns.ts';
 import { codeOfState } from './states.ts';
 
 /** The filters that change the meaning of a field. */
@@ -19,15 +21,11 @@ export type FieldOptions = ExcerptFilters & {
 export interface CountedFieldSpec {
   /** The heading of the first column on the page. */
   readonly label: string;
-  /**
-   * The public types this field, so spellings that differ only in case, accents or punctuation count as one
-   * value. Only such a field is passed `details`, which are slow to read.
-   */
+  /** The public types this field, so spellings that differ only in case, accents or punctuation are one value. */
   readonly isFreeText?: true;
   /** The rows are in order of value. Otherwise the largest row is first. */
   readonly sortsByValue?: true;
-  /** Runs once for each count, and returns the function that is called for each comment. */
-  readonly reader: (readers: Readers, filters: FieldOptions) => ValuesOf | Promise<FieldReader>;
+  readonly read: (columns: CommentColumns, readers: Readers, filters: FieldOptions) => Promise<FieldValues>;
   /** Returns the one way in which the field writes a value that has several. */
   readonly canonical?: (value: string) => string;
 }
@@ -35,48 +33,56 @@ export interface CountedFieldSpec {
 const FIELDS = {
   docket: {
     label: 'Docket',
-    reader: () => (summary) => [docketOfTree(summary.docket)],
+    async read(columns, { index }) {
+      const dockets = new Map((await index.dockets()).map((tree) => [tree, docketOfTree(tree)]));
+      return { values: (await columns.read('docket')).map((tree) => dockets.get(tree)) };
+    },
   },
   submitter: {
     label: 'Submitter',
     isFreeText: true,
-    async reader(readers) {
+    async read(columns, readers) {
       const submitters = await (await import('../../submitters/submitters.ts')).Submitters.read(readers);
+      const { names, identities, isOrganization } = await submitters.of(columns);
+      const isSample = await columns.read('isSample');
       return {
-        valuesOf: (_, details) => [details && submitters.nameOf(details)],
+        values: names,
+        keys: identities,
         keyOf: (name) => submitters.identityOf(name),
-        coversAll: (details) => submitters.speaksForAll(details),
+        // Any other record is one person's copy, or the agency's sample, of what many people sent.
+        coversAll: (at) => isOrganization[at]! && !isSample[at],
       };
     },
   },
   category: {
     label: 'Category',
     isFreeText: true,
-    reader: () => (_, details) => [details?.category],
+    read: async (columns) => ({ values: await columns.read('category') }),
   },
   state: {
     label: 'State',
     isFreeText: true,
-    reader: () => (_, details) => [details?.state],
+    read: async (columns) => ({ values: await columns.read('state') }),
     canonical: (state) => codeOfState(state) ?? state,
   },
   tag: {
     label: 'Tag',
-    reader: (readers) => (summary) => readers.coding.of(summary.docket, summary.comment).tags,
+    read: async (columns, readers) => ({ values: await tagColumn(readers, columns) }),
   },
-  topic: { label: 'Topic', reader: codedField('topic') },
-  position: { label: 'Position', reader: codedField('position') },
+  topic: { label: 'Topic', read: codedField('topic') },
+  position: { label: 'Position', read: codedField('position') },
   group: {
     label: 'Group',
-    reader: (readers) => (summary) => [readers.groups.groupIdOf(summary.docket, summary.comment)],
+    read: async (columns, readers) => ({
+      values: (await groupColumn(readers, columns)).map((group) => group?.id),
+    }),
   },
   day: {
     label: 'Day',
     sortsByValue: true,
-    reader({ bib }, { date }) {
-      if (date === 'added') return ({ docket, comment }) => [bib.dayAdded(docket, comment)];
-      return (summary) => [summary[date!]];
-    },
+    read: async (columns, readers, { date = 'posted' }) => ({
+      values: await (date === 'added' ? dayAddedColumn(readers, columns) : columns.read(date)),
+    }),
   },
 } satisfies Record<string, CountedFieldSpec>;
 

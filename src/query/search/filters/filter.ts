@@ -6,12 +6,8 @@ import type { CodingReader } from '../../../stores/bib/coding.ts';
 import type { BibCondition } from '../../../stores/bib/filter-conditions.ts';
 import type { BibFilterReader } from '../../../stores/bib/filter-reader.ts';
 import type { GroupReader } from '../../../stores/groups/read-groups.ts';
-import type {
-  CommentRef,
-  CommentSummary,
-  FoundComment,
-  IndexReader,
-} from '../../../stores/index/index-reader.ts';
+import type { CommentColumns } from '../../../stores/index/columns/comment-columns.ts';
+import type { CommentRef, IndexReader } from '../../../stores/index/index-reader.ts';
 import type { IndexPlace } from '../../../stores/index/open.ts';
 import type { Collection } from '../../../workspace/paths/trees.ts';
 import type { Condition } from './index-conditions.ts';
@@ -38,25 +34,23 @@ export interface Narrowing {
   readonly among?: { readonly docket?: string; readonly comments: readonly string[] };
   /** The comment must be one of these. */
   readonly named?: Iterable<CommentRef>;
-  /** Returns the comments of a batch that pass. It is called for every comment in scope, so it is the slowest way. */
-  readonly keptOf?: (batch: readonly CommentSummary[]) => Promise<readonly CommentSummary[]>;
+  /** Returns the ids of those comments that pass. It is given every comment in scope, so it is the slowest way. */
+  readonly keptOf?: (columns: CommentColumns) => Promise<Uint32Array>;
 }
 
-/** Returns a comment's values. A comment counts once under each, or in the row for blanks if it has none. */
-export type ValuesOf = (
-  summary: CommentSummary,
-  details: FoundComment | undefined,
-) => readonly (string | null | undefined)[];
-
-/** What a field needs beyond its values, if it must read the workspace to tell which spellings are one value. */
-export interface FieldReader {
-  readonly valuesOf: ValuesOf;
+/** One field of some comments. Each list is in the order of their positions. */
+export interface FieldValues {
+  /** A comment counts once under each of its values, or in the row for blanks if it has none. */
+  readonly values: readonly (string | readonly string[] | null | undefined)[];
+  /** For a field that must read the workspace to tell which spellings are one value: the key of any spelling. */
   readonly keyOf?: (value: string) => string;
+  /** What `keyOf` would return for each comment's one value, which is then not worked out again. */
+  readonly keys?: readonly (string | null)[];
   /** Returns false if the value is true of only one of the submissions that the record stands for. */
-  readonly coversAll?: (details: FoundComment) => boolean;
+  readonly coversAll?: (at: number) => boolean;
   /** Returns false if the comment has this value and another field's, but not together. */
   readonly goesWith?: (
-    summary: CommentSummary,
+    at: number,
     value: string,
     other: { readonly field: string; readonly value: string },
   ) => boolean;

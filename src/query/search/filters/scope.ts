@@ -91,15 +91,24 @@ export class Scope {
     else comments.subtract(await this.#inDockets(otherDockets));
   }
 
-  async all({ withdrawn = false } = {}): Promise<CommentSet> {
-    const { sql, values } = this.#condition();
-    // With `NOT withdrawn`, SQLite would choose the index of dates, and so visit the rows in random order.
-    const from = `comments WHERE ${sql}${withdrawn ? '' : ' AND withdrawn = FALSE'}`;
-    const comments = this.#index.setOf(await this.#index.backend.ids(from, ...values));
+  async all(): Promise<CommentSet> {
+    const comments = await this.#where('withdrawn = FALSE');
+    if (this.#limits.allowed) comments.intersect(this.#limits.allowed);
+    return comments;
+  }
+
+  /** Returns the withdrawn comments that pass the filters. */
+  async withdrawn(): Promise<CommentSet> {
+    const [{ hidden }, { columns, filtered }] = [this.#index, this.#limits];
+    const comments = await this.#where('withdrawn = TRUE');
     // A hidden comment counts as withdrawn, and so has no columns for a filter to match.
-    const { columns, filtered, allowed } = this.#limits;
-    const kept = withdrawn && !columns ? filtered : allowed;
-    if (kept) comments.intersect(kept);
+    if (hidden && columns) comments.subtract(hidden);
+    else if (hidden) {
+      const inDockets = await this.#where('TRUE');
+      inDockets.intersect(hidden);
+      comments.unite(inDockets);
+    }
+    if (filtered) comments.intersect(filtered);
     return comments;
   }
 
@@ -109,6 +118,12 @@ export class Scope {
     const select = allowed ? `SELECT id, unread ${from}` : `SELECT sum(unread) AS unread ${from}`;
     const rows = await backend.rows<{ id: number; unread: number | null }>(select, ...values);
     return rows.reduce((sum, { id, unread }) => sum + (allowed?.has(id) === false ? 0 : (unread ?? 0)), 0);
+  }
+
+  /** With `NOT withdrawn` as the test, SQLite would choose the index of dates, and visit the rows in random order. */
+  async #where(test: string): Promise<CommentSet> {
+    const { sql, values } = this.#condition();
+    return this.#index.setOf(await this.#index.backend.ids(`comments WHERE ${sql} AND ${test}`, ...values));
   }
 
   async #inDockets(dockets: readonly string[]): Promise<CommentSet> {

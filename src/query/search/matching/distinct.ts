@@ -1,10 +1,11 @@
 // Folds the matching members of each form-letter group into one of them.
 
-import type { CommentSummary } from '../../../stores/index/index-reader.ts';
+import type { GroupSummary } from '../../../stores/groups/read-groups.ts';
+import { groupColumn } from '../filters/joined-columns.ts';
 import { type FoldedGroup, type LeftOut, LeftOutCounter } from './left-out.ts';
 import type { Matches } from './matching.ts';
 import type { Searching } from './searching.ts';
-import { SubmissionAdder, type Sum } from './submissions.ts';
+import { addSubmissions, type Sum, totalledAmong } from './submissions.ts';
 
 /** The comments and submissions that the kept member stands for, itself included. */
 export interface Fold {
@@ -19,8 +20,13 @@ export interface FoldedMatches extends Matches {
   readonly leftOut?: () => LeftOut;
 }
 
+interface Member {
+  readonly id: number;
+  readonly comment: string;
+}
+
 interface GroupTally extends Sum, FoldedGroup {
-  kept: CommentSummary;
+  kept: Member;
   comments: number;
 }
 
@@ -37,34 +43,30 @@ export async function foldGroups(
 ): Promise<FoldedMatches> {
   const { index, groups } = searching;
   const scores = matches.evidence.roughScores;
-  const isBetter = (member: CommentSummary, { kept, group: { representative } }: GroupTally): boolean =>
+  const isBetter = (member: Member, { kept, group: { representative } }: GroupTally): boolean =>
     scores[member.id] === scores[kept.id]
       ? kept.comment !== representative &&
         (member.comment === representative || member.comment < kept.comment)
       : scores[member.id]! > scores[kept.id]!;
 
-  const adder = new SubmissionAdder(groups);
+  const columns = index.columnsOf(matches.comments);
+  const groupAt = await groupColumn(searching, columns);
+  const [names, submissionsAt] = [await columns.read('comment'), await columns.read('submissions')];
+  const totalled = await totalledAmong(groups, columns);
   const counter = new LeftOutCounter(searching, mostCompared);
   const remaining = index.setOf();
-  const tallies = new Map<string, GroupTally>();
-  for await (const batch of index.summaries(matches.comments)) {
-    for (const member of batch) {
-      const id = groups.groupIdOf(member.docket, member.comment);
-      if (id === undefined) {
-        remaining.add(member.id);
-        continue;
-      }
-      if (!tallies.has(id)) {
-        const group = groups.groupOf(member.docket, member.comment)!;
-        tallies.set(id, { group, kept: member, comments: 0, submissions: 0 });
-      }
-      const tally = tallies.get(id)!;
-      if (isBetter(member, tally)) tally.kept = member;
-      tally.comments++;
-      adder.add(tally, member);
-      counter.note(tally.group, member.comment);
-    }
-  }
+  const tallies = new Map<GroupSummary, GroupTally>();
+  matches.comments.forEach((id, at) => {
+    const group = groupAt[at];
+    if (!group) return remaining.add(id);
+    const member = { id, comment: names[at]! };
+    let tally = tallies.get(group);
+    if (!tally) tallies.set(group, (tally = { group, kept: member, comments: 0, submissions: 0 }));
+    if (isBetter(member, tally)) tally.kept = member;
+    tally.comments++;
+    addSubmissions(tally, submissionsAt[at]!, totalled.get(at));
+    counter.note(group, member.comment);
+  });
   const folds = new Map<number, Fold>();
   for (const { kept, comments, submissions } of tallies.values()) {
     remaining.add(kept.id);

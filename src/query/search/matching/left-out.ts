@@ -24,6 +24,8 @@ export class LeftOutCounter {
   readonly #readers: Pick<Readers, 'layout' | 'groups'>;
   /** By group id, the matching members that may have added something. */
   readonly #candidates = new Map<string, string[]>();
+  /** For each group that is mostly exact copies, its other members. */
+  readonly #inexact = new Map<GroupSummary, ReadonlySet<string>>();
   #room: number;
 
   /** Comparing a member means reading its text, so no more than `mostCompared` are compared. */
@@ -33,7 +35,7 @@ export class LeftOutCounter {
   }
 
   note(group: GroupSummary, comment: string): void {
-    if (this.#room < 0 || (isMostlyExact(group) && this.#readers.groups.isExactCopy(group, comment))) return;
+    if (this.#room < 0 || (isMostlyExact(group) && !this.#inexactIn(group).has(comment))) return;
     this.#room--;
     if (!this.#candidates.has(group.id)) this.#candidates.set(group.id, []);
     this.#candidates.get(group.id)!.push(comment);
@@ -56,5 +58,11 @@ export class LeftOutCounter {
       additions: folded.reduce((sum, group) => sum + additionsIn(group), 0),
       atMost,
     };
+  }
+
+  #inexactIn(group: GroupSummary): ReadonlySet<string> {
+    let members = this.#inexact.get(group);
+    if (!members) this.#inexact.set(group, (members = this.#readers.groups.inexactMembersOf(group)));
+    return members;
   }
 }

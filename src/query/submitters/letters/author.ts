@@ -1,8 +1,8 @@
 // Decides which organization, if any, a comment's own words say that it is from.
 
 import type { Passage } from '../../../../rules/index.ts';
-import { looksLikeOrganization } from '../kinds.ts';
-import { type Spelling, spellingOf } from '../spelling.ts';
+import { looksLikeOrganization } from '../../../../rules/names/kinds.ts';
+import { type Spelling, spellingOf } from '../../../../rules/names/spelling.ts';
 import { type Clue, cluesIn, STRONG } from './clues.ts';
 import { type Letter, letterIn } from './letter.ts';
 

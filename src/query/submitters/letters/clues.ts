@@ -1,6 +1,6 @@
 // Reads the names that a letter gives for its author, and weighs each by where it stands.
 
-import { kindOf, looksLikeOrganization } from '../kinds.ts';
+import { kindOf, looksLikeOrganization } from '../../../../rules/names/kinds.ts';
 import { CLOSING, type Letter, type Line, LONGEST_LABEL } from './letter.ts';
 
 export type Evidence = 'letterhead' | 'heading' | 'on behalf of' | 'opening' | 'signature';

@@ -11,7 +11,14 @@ import {
   type Postings,
   PostingsBuilder,
 } from '../tables/postings.ts';
-import { connectToRows, escapeNul, unescapeNul, type WorkspaceRows } from './schema.ts';
+import {
+  connectToRows,
+  escapeNul,
+  unescapeNul,
+  WITH_COLUMNS,
+  WITH_STRUCTURE,
+  type WorkspaceRows,
+} from './schema.ts';
 import { needleOf, tsqueryOf } from './words.ts';
 
 const POSTGRES: Dialect = {
@@ -25,10 +32,11 @@ const ENTRY_BYTES = ID_BYTES + 2;
 const ENTRIES_PER_ROW = 100_000;
 
 /** Gives the tables the names that they have in index.sqlite, with no other workspace's rows in them. */
-const tablesOf = (workspace: number): string => `WITH
+const tablesOf = (workspace: number, hasColumns: boolean): string => `WITH
   store AS NOT MATERIALIZED (SELECT stamp FROM pipeline.index_workspaces WHERE id = ${workspace}),
   comments AS NOT MATERIALIZED (SELECT * FROM pipeline.index_comments WHERE workspace = ${workspace}),
   details AS NOT MATERIALIZED (SELECT id, digest, json FROM pipeline.index_comments WHERE workspace = ${workspace}),
+  ${hasColumns ? `columns AS NOT MATERIALIZED (SELECT * FROM pipeline.index_columns WHERE workspace = ${workspace}),` : ''}
   passages AS NOT MATERIALIZED (SELECT * FROM pipeline.index_passages WHERE workspace = ${workspace})`;
 
 const bound = (value: unknown): unknown =>
@@ -37,12 +45,14 @@ const bound = (value: unknown): unknown =>
 export class PostgresIndexBackend implements IndexBackend {
   readonly dialect = POSTGRES;
   readonly isCurrent: boolean;
+  readonly hasColumns: boolean;
   readonly #client: Postgres;
   readonly #workspace: number;
   #hasSnapshot = false;
 
-  constructor({ client, workspace, isCurrent }: WorkspaceRows) {
-    this.isCurrent = isCurrent;
+  constructor({ client, workspace, version }: WorkspaceRows) {
+    this.isCurrent = version >= WITH_STRUCTURE;
+    this.hasColumns = version >= WITH_COLUMNS;
     this.#client = client;
     this.#workspace = workspace;
   }
@@ -62,7 +72,7 @@ export class PostgresIndexBackend implements IndexBackend {
     let parameter = 0;
     const numbered = sql.replaceAll('?', () => `$${++parameter}`);
     const rows = await this.#client.query<Record<string, unknown>>(
-      `${tablesOf(this.#workspace)} ${numbered}`,
+      `${tablesOf(this.#workspace, this.hasColumns)} ${numbered}`,
       values.map(bound),
     );
     for (const row of rows) {

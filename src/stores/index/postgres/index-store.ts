@@ -11,6 +11,8 @@ import { claimWorkspaceId, workspaceIdOf } from '../../../services/postgres/work
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import { storeFileOf } from '../../base/derived-file.ts';
 import { latestOf, type OpenStore } from '../../base/store-kind.ts';
+import { packShards } from '../columns/pack-shards.ts';
+import { COLUMNS_VERSION, SHARD_SIZE, shardOf } from '../columns/shards.ts';
 import { filterColumns, passagesWithHeading, structureColumn } from '../tables/columns.ts';
 import { indexRowsIn } from '../tables/read-back.ts';
 import { headingOf, INDEX_STORE, PASSAGES_PER_COMMENT } from '../tables/schema.ts';
@@ -36,7 +38,9 @@ const REMOVE = `
   WITH gone AS (
     DELETE FROM pipeline.index_comments
     WHERE workspace = $1 AND (docket, comment) IN (SELECT * FROM unnest($2::text[], $3::text[]))
-    RETURNING id::bigint * ${PASSAGES_PER_COMMENT} AS heading
+    RETURNING id::bigint * ${PASSAGES_PER_COMMENT} AS heading, id / ${SHARD_SIZE} AS shard
+  ), unpacked AS (
+    DELETE FROM pipeline.index_columns WHERE workspace = $1 AND (shard >= $4 OR shard IN (SELECT shard FROM gone))
   ), lengths AS (
     DELETE FROM pipeline.index_passages WHERE workspace = $1 AND id = ANY(ARRAY(
       SELECT held.id FROM gone, LATERAL (
@@ -57,6 +61,10 @@ const INSERT_PASSAGES = `
     array_to_tsvector(string_to_array(lexemes, ' ')), structure
   FROM json_to_recordset($2) AS given (id bigint, attachment integer, page integer, member text, ocr boolean,
     text text, anchor text, length integer, words text, lexemes text, structure text)`;
+
+const INSERT_COLUMNS = `
+  INSERT INTO pipeline.index_columns
+  SELECT $1, shard, name, ${COLUMNS_VERSION}, json FROM json_to_recordset($2) AS given (shard integer, name text, json text)`;
 
 const newStamp = (): string => randomBytes(12).toString('hex');
 
@@ -90,13 +98,13 @@ async function register(client: Postgres, layout: Layout): Promise<number> {
 export class PostgresIndexStore implements OpenStore<IndexRows> {
   readonly #client: Postgres;
   readonly #workspace: number;
-  readonly #isCurrent: boolean;
+  readonly #backend: PostgresIndexBackend;
   readonly #layout: Layout;
 
-  private constructor({ client, workspace, isCurrent }: WorkspaceRows, layout: Layout) {
-    this.#client = client;
-    this.#workspace = workspace;
-    this.#isCurrent = isCurrent;
+  private constructor(rows: WorkspaceRows, layout: Layout) {
+    this.#client = rows.client;
+    this.#workspace = rows.workspace;
+    this.#backend = new PostgresIndexBackend(rows);
     this.#layout = layout;
   }
 
@@ -106,7 +114,7 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
       await checkEncoding(client);
       await migrate(client, INDEX_COMPONENT, INDEX_STEPS);
       return new PostgresIndexStore(
-        { client, workspace: await register(client, layout), isCurrent: true },
+        { client, workspace: await register(client, layout), version: INDEX_STEPS.length },
         layout,
       );
     } catch (error) {
@@ -152,12 +160,7 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
   }
 
   rowsOf({ tree, branch }: BranchRef): Promise<IndexRows | undefined> {
-    const backend = new PostgresIndexBackend({
-      client: this.#client,
-      workspace: this.#workspace,
-      isCurrent: this.#isCurrent,
-    });
-    return indexRowsIn(backend, tree, branch);
+    return indexRowsIn(this.#backend, tree, branch);
   }
 
   /** Takes the same few statements however many changes there are. */
@@ -190,6 +193,7 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
       const [removed] = await client.query<{ passages: number; words: number }>(REMOVE, [
         workspace,
         ...names,
+        shardOf(firstId),
       ]);
       await client.query(INSERT_COMMENTS, [jsonOf(comments)]);
       await client.query(INSERT_PASSAGES, [workspace, jsonOf(passages)]);
@@ -202,12 +206,29 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
     });
   }
 
+  settle(): Promise<void> {
+    const [client, workspace] = [this.#client, this.#workspace];
+    return packShards(this.#backend, (columns, stamp) =>
+      client.transaction(async () => {
+        const lock = 'SELECT stamp FROM pipeline.index_workspaces WHERE id = $1 FOR UPDATE';
+        if ((await client.value(lock, [workspace])) !== stamp) return;
+        await client.query('DELETE FROM pipeline.index_columns WHERE workspace = $1 AND shard = ANY($2)', [
+          workspace,
+          columns.map(({ shard }) => shard),
+        ]);
+        await client.query(INSERT_COLUMNS, [workspace, jsonOf(columns)]);
+      }),
+    );
+  }
+
   /** A client cannot erase text from the server's log or backups. */
   async scrub(): Promise<void> {
     // An embedded index from before the move to Postgres would still hold the text.
     deleteDatabase(storeFileOf(this.#layout, INDEX_STORE));
     // The planner's statistics list words.
-    await this.#client.query('VACUUM (ANALYZE) pipeline.index_comments, pipeline.index_passages');
+    await this.#client.query(
+      'VACUUM (ANALYZE) pipeline.index_comments, pipeline.index_passages, pipeline.index_columns',
+    );
   }
 
   close(): Promise<void> {

@@ -72,7 +72,21 @@ export const INDEX_STEPS: readonly MigrationStep[] = [
     );
     await refoldOkinas(client, unescapeNul);
   },
+  `
+  CREATE TABLE pipeline.index_columns (
+    workspace integer NOT NULL REFERENCES pipeline.index_workspaces ON DELETE CASCADE,
+    shard integer NOT NULL,
+    name text NOT NULL,
+    version integer NOT NULL,
+    json text NOT NULL,
+    PRIMARY KEY (workspace, shard, name)
+  );
+  ALTER TABLE pipeline.index_columns ALTER json SET STATISTICS 0;
+  `,
 ];
+
+/** The first versions with the column `structure`, and with the table of columns. */
+export const [WITH_STRUCTURE, WITH_COLUMNS] = [2, 3];
 
 /** Postgres's text cannot hold NUL, so it is written with a character that Unicode keeps for such uses. */
 export const escapeNul = (text: string): string =>
@@ -85,8 +99,8 @@ export interface WorkspaceRows {
   readonly client: Postgres;
   /** The value of every table's `workspace` column. */
   readonly workspace: number;
-  /** False until a build has migrated the tables of release 0.1.0. */
-  readonly isCurrent: boolean;
+  /** The version of the tables, which only a build migrates. */
+  readonly version: number;
 }
 
 /** Changes nothing. Returns undefined if no build of this workspace has reached the database. */
@@ -97,9 +111,7 @@ export async function connectToRows(url: string, name: string): Promise<Workspac
     const version = await versionOf(client, INDEX_COMPONENT, INDEX_STEPS);
     if (version === 0) return undefined;
     workspace = await client.value('SELECT id FROM pipeline.index_workspaces WHERE name = $1', [name]);
-    return workspace === undefined
-      ? undefined
-      : { client, workspace, isCurrent: version === INDEX_STEPS.length };
+    return workspace === undefined ? undefined : { client, workspace, version };
   } finally {
     if (workspace === undefined) await client.close();
   }

@@ -9,7 +9,7 @@ import { postingsWithFrequencyOne, type Postings } from '../tables/postings.ts';
 import { Cursor, totalsOf } from './fts-pages.ts';
 import { readPostings } from './fts-postings.ts';
 import { hasWord, matchedNear, matchedPostings } from './matched-postings.ts';
-import { INDEX_MIGRATIONS, OLDEST_SEARCHABLE } from './migrations.ts';
+import { INDEX_MIGRATIONS, OLDEST_SEARCHABLE, WITH_COLUMNS, WITH_STRUCTURE } from './migrations.ts';
 
 const SQLITE: Dialect = {
   // The values are passed as JSON, because there may be more values than SQLite allows parameters.
@@ -23,7 +23,7 @@ const bound = (value: unknown): unknown => (Array.isArray(value) ? JSON.stringif
 export class IndexFile implements IndexBackend {
   readonly dialect = SQLITE;
   readonly #db: Connection;
-  #isCurrent: boolean | undefined;
+  #version: number | undefined;
 
   constructor(db: Connection) {
     this.#db = db;
@@ -36,9 +36,12 @@ export class IndexFile implements IndexBackend {
     return db && new IndexFile(db);
   }
 
-  /** The version is read on first use, so that it is the snapshot's. */
   get isCurrent(): boolean {
-    return (this.#isCurrent ??= this.#db.value('PRAGMA user_version') === INDEX_MIGRATIONS.length);
+    return this.#versionOnce() >= WITH_STRUCTURE;
+  }
+
+  get hasColumns(): boolean {
+    return this.#versionOnce() >= WITH_COLUMNS;
   }
 
   async takeSnapshot(): Promise<void> {
@@ -85,6 +88,11 @@ export class IndexFile implements IndexBackend {
 
   close(): void {
     this.#db.close();
+  }
+
+  /** The version is read on first use, so that it is the snapshot's. */
+  #versionOnce(): number {
+    return (this.#version ??= this.#db.value<number>('PRAGMA user_version')!);
   }
 
   async #read<T>(work: (db: Connection) => T): Promise<T> {

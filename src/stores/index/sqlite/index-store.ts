@@ -3,10 +3,14 @@
 import type { BranchRef, RowChange } from '../../../../graph/store.ts';
 import type { IndexRows } from '../../../../rules/index.ts';
 import { SqliteStore } from '../../base/sqlite-store.ts';
+import { packShards } from '../columns/pack-shards.ts';
+import { COLUMNS_VERSION, SHARD_SIZE, shardOf } from '../columns/shards.ts';
 import { filterColumns, passagesWithHeading, structureColumn, wordsColumn } from '../tables/columns.ts';
 import { indexRowsIn, passageColumns, passageFrom, type PassageRow } from '../tables/read-back.ts';
 import { headingOf } from '../tables/schema.ts';
 import { IndexFile } from './index-file.ts';
+
+const UNPACK = 'DELETE FROM columns WHERE shard = ?';
 
 export class IndexStore extends SqliteStore<IndexRows> {
   protected readonly digests = 'SELECT docket, comment, digest FROM comments JOIN details USING (id)';
@@ -16,7 +20,19 @@ export class IndexStore extends SqliteStore<IndexRows> {
     // in order, and a replaced comment comes back under a new id.
     const outdated = changes.flatMap((change) => this.#idOf(change) ?? []).toSorted((a, b) => a - b);
     for (const id of outdated) this.#remove(id);
+    this.#unpack(outdated);
     for (const change of changes) this.#insert(change);
+  }
+
+  settle(): Promise<void> {
+    return packShards(new IndexFile(this.db), (columns, stamp) =>
+      this.write((db) => {
+        if (db.stamp() !== stamp) return;
+        for (const shard of new Set(columns.map((column) => column.shard))) db.run(UNPACK, shard);
+        for (const { shard, name, json } of columns)
+          db.run('INSERT INTO columns VALUES (?, ?, ?, ?)', shard, name, COLUMNS_VERSION, json);
+      }),
+    );
   }
 
   rowsOf({ tree, branch }: BranchRef): Promise<IndexRows | undefined> {
@@ -31,6 +47,14 @@ export class IndexStore extends SqliteStore<IndexRows> {
 
   #idOf({ tree, branch }: BranchRef): number | undefined {
     return this.db.value('SELECT id FROM comments WHERE docket = ? AND comment = ?', tree, branch);
+  }
+
+  /** Deletes the columns of the shards that had these ids, and of any that a new id may fall in. */
+  #unpack(removed: readonly number[]): void {
+    for (const shard of new Set(removed.map(shardOf))) this.db.run(UNPACK, shard);
+    this.db.run(
+      `DELETE FROM columns WHERE shard >= (SELECT ifnull(max(id), 0) / ${SHARD_SIZE} FROM comments)`,
+    );
   }
 
   #remove(id: number): void {

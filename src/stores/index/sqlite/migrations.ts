@@ -14,6 +14,9 @@ import { isHeading, RELEASED_TABLES } from '../tables/schema.ts';
 /** The oldest version that can be searched as it is. */
 export const OLDEST_SEARCHABLE = RELEASED_TABLES.length;
 
+/** The first versions with the column `structure`, and with the table `columns`. */
+export const [WITH_STRUCTURE, WITH_COLUMNS] = [3, 4];
+
 /** Indexes again the few rows in which an ʻokina was taken for a letter, or for the end of a word. */
 function refoldOkinas(database: Sqlite): void {
   const pattern = new RegExp(MAY_HAVE_OKINA);
@@ -50,4 +53,13 @@ export const INDEX_MIGRATIONS: Migrations = [
     database.exec('ALTER TABLE passages ADD COLUMN structure TEXT');
     refoldOkinas(database);
   },
+  `
+  CREATE TABLE columns (
+    shard INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    json TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX columns_by_shard ON columns (shard, name, version);
+  `,
 ];

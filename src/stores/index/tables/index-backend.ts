@@ -19,13 +19,15 @@ export interface IndexSize {
 }
 
 /**
- * One workspace's index. SQL may name the tables `store`, `comments`, `details` and `passages`, which have the
- * columns of schema.ts, and marks its parameters with `?`.
+ * One workspace's index. SQL may name the tables `store`, `comments`, `details`, `passages` and `columns`, as
+ * index.sqlite has them, and marks its parameters with `?`.
  */
 export interface IndexBackend {
   readonly dialect: Dialect;
   /** False for an index of release 0.1.0 that no build has migrated. Its passages have no `structure` column. */
   readonly isCurrent: boolean;
+  /** False until a build has added the table `columns`. */
+  readonly hasColumns: boolean;
   /** After this call, queries see one fixed state of the index, and never wait for a build. */
   takeSnapshot(): Promise<void>;
   rows<Row>(sql: string, ...values: unknown[]): Promise<Row[]>;

@@ -12,7 +12,7 @@ import { pager } from './frame.ts';
 
 const FIRST_FEW = 10;
 const PER_PAGE = 100;
-// Gathering the names reads every comment's record, which would hold up the page of a larger docket.
+// Gathering the names reads every comment's submitter, which would hold up the page of a larger docket.
 const MOST_COMMENTS_GATHERED = 50_000;
 
 const organizationsIn = async (workspace: Workspace, docket: string): Promise<readonly Organization[]> =>

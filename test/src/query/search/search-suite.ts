@@ -309,7 +309,7 @@ export async function searchSuite(rigWith: RigWith) {
       [{ offset: 1.5 }, '--offset cannot be 1.5.\nGive a whole number of hits to pass over.'],
       [
         { countBy: 'zip' },
-        '--count-by cannot be "zip".\nChoose one of: category, day, docket, group, state, submitter, tag.',
+        '--count-by cannot be "zip".\nChoose one of: category, day, docket, group, position, state, submitter, tag, topic.',
       ],
       [{ by: 'page' }, '--by cannot be "page".\nChoose one of: comment.'],
       [{ collection: 'x' }, '--collection cannot be "x".\nChoose one of: all, comments, corpus, rules.'],

@@ -3,6 +3,7 @@
 import { test } from 'uvu';
 import { freshPostgres } from '../../../support/postgres.ts';
 import { analysisSuite } from '../../query/search/analysis-suite.ts';
+import { columnsSuite } from '../../query/search/columns-suite.ts';
 import { documentSuite } from '../../query/search/document-suite.ts';
 import { operatorSuite } from '../../query/search/operator-suite.ts';
 import { oracleSuite } from '../../query/search/oracle-suite.ts';
@@ -15,6 +16,7 @@ const { rigWith, closeAll } = searchRigs(postgres.url);
 
 await searchSuite(rigWith);
 documentSuite(rigWith);
+columnsSuite(rigWith, 2);
 oracleSuite(rigWith, postgres.real ? 3 : 1);
 operatorSuite(rigWith, postgres.real ? 2 : 1);
 await analysisSuite(postgres.url);

@@ -40,6 +40,7 @@ test('finds an ʻokina in rows of release 0.1.0, before and after their migratio
     `INSERT INTO words (rowid, text) SELECT id, '${text}' FROM passages WHERE text = 'placeholder'`,
     `UPDATE passages SET text = '${text}' WHERE text = 'placeholder'`,
     'ALTER TABLE passages DROP COLUMN structure',
+    'DROP TABLE columns',
     'PRAGMA user_version = 2',
   ]) {
     runSql(rig.layout.index, sql);

@@ -1,6 +1,6 @@
 // Guesses what kind of body a name belongs to, from its words alone.
 
-import { wordsOf } from '../../../rules/language/words.ts';
+import { wordsOf } from '../language/words.ts';
 import { spellingOf } from './spelling.ts';
 
 const anyOf = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(/\s*,\s*/g, '|')})\\b`);

@@ -1,9 +1,9 @@
 // Reduces a name to the words that tell one submitter from another.
 
-import { wordsOf } from '../../../rules/language/words.ts';
+import { wordsOf } from '../language/words.ts';
 
 /** Each way to write a legal form, with its short form. */
-export const LEGAL_FORMS: ReadonlyMap<string, string> = new Map([
+const LEGAL_FORMS: ReadonlyMap<string, string> = new Map([
   ...'inc corp co ltd llc llp lp plc pllc pc gmbh ag'.split(' ').map((form) => [form, form] as const),
   ['incorporated', 'inc'],
   ['corporation', 'corp'],
