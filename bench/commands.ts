@@ -14,6 +14,9 @@ export const SETTLING_MS = 3100;
 // The process's own use, with its threads but not its children.
 const REPORT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 
+const usageIn = (stderr: string): NodeJS.ResourceUsage =>
+  JSON.parse(stderr.trimEnd().split('\n').at(-1)!) as NodeJS.ResourceUsage;
+
 interface Ran {
   readonly seconds: number;
   readonly stdout: string;
@@ -52,9 +55,16 @@ export function run(place: string | Place, program: string, args: readonly strin
 export function pipeline(place: string | Place, ...args: string[]): Measured {
   const script = packageFile('bin/pipeline.js');
   const ran = run(place, process.execPath, ['--import', REPORT_USAGE, script, '--json', ...args]);
-  const usage = JSON.parse(ran.stderr.trimEnd().split('\n').at(-1)!) as NodeJS.ResourceUsage;
+  const usage = usageIn(ran.stderr);
   const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   return { ...ran, peakMegabytes: usage.maxRSS / 1024, cpuSeconds };
+}
+
+/** Returns the peak memory, in megabytes, of a command that prints too much to keep. */
+export function peakOfDiscarded(folder: string, args: readonly string[]): number {
+  const command = [process.execPath, '--import', REPORT_USAGE, packageFile('bin/pipeline.js'), ...args];
+  const { stderr } = run(folder, 'sh', ['-c', 'exec "$@" > /dev/null', 'sh', ...command]);
+  return usageIn(stderr).maxRSS / 1024;
 }
 
 /** Throws unless the build did the work expected of it, so that no figure comes from a build that did less. */

@@ -156,6 +156,7 @@ export async function fillStores(layout: Layout, comments: number): Promise<void
     );
     times.index.push(await timeApply(index, batch, ({ record, readings }) => indexRows(record, readings)));
   }
+  await index.settle();
   bib.close();
   index.close();
   reportApply('bib', layout.bib, times.bib);
