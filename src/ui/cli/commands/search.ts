@@ -6,7 +6,7 @@ import { describePlaces } from '../../../query/search/hits/places.ts';
 import type { Hit, SearchOptions, SearchResult } from '../../../query/search/search.ts';
 import { oneLine } from '../../../safe-text.ts';
 import type { Line, Terminal } from '../output/terminal.ts';
-import { describeCounts } from '../wording/counts.ts';
+import { DEFAULT_ROWS, describeCounts } from '../wording/counts.ts';
 import { describeLeftOut } from '../wording/groups.ts';
 import { describeReading, describeUnsearched } from '../wording/search.ts';
 import { type CommandSpec, countFlag, flag } from './command.ts';
@@ -147,7 +147,8 @@ export const searchCommand: CommandSpec<SearchOptions> = {
     const words = args.map((arg) =>
       args.length > 1 && /^[^"]*\s[^"]*$/.test(arg.trim()) ? `"${arg}"` : arg,
     );
-    const parts = (await workspace()).searchInParts({ ...flags, query: words.join(' ') });
+    const limit = flags.limit ?? (flags.countBy && !wantsJson ? DEFAULT_ROWS : undefined);
+    const parts = (await workspace()).searchInParts({ ...flags, limit, query: words.join(' ') });
     await (wantsJson ? terminal.printJsonParts(parts, 'hits') : printParts(terminal, parts, flags));
     return undefined;
   },

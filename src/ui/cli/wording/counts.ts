@@ -6,7 +6,7 @@ import type { Count, SearchOptions, SearchResult } from '../../../query/search/s
 import { table } from '../output/table.ts';
 
 // A count prints only this many rows by default, because a large docket has about as many submitters as comments.
-const DEFAULT_ROWS = 1000;
+export const DEFAULT_ROWS = 1000;
 // A wider cross-table would wrap in a terminal, so it is printed with a line for each cell.
 const MOST_HEADING_CHARACTERS = 100;
 
