@@ -51,7 +51,7 @@ function describeDocket({ id, comments, withdrawn, posted, proven, lastPullAt }:
 
 function describeReading({ read, covered, withGap, unread }: Method['readings']): Paragraph {
   const sentences = [
-    `${grouped(read + covered)} of ${agreeing(read + covered + withGap + unread, 'comment', 'is', 'are')} recorded as read in full${covered > 0 ? `, ${grouped(covered)} of them by reading another copy of the same text` : ''}.`,
+    `${grouped(read + covered)} of ${counted(read + covered + withGap + unread, 'comment')} ${read + covered === 1 ? 'is' : 'are'} recorded as read in full${covered > 0 ? `, ${grouped(covered)} of them by reading another copy of the same text` : ''}.`,
     withGap > 0 && `${agreeing(withGap, null, 'was', 'were')} read except for a gap.`,
     unread > 0 && `${agreeing(unread, null, 'is', 'are')} not recorded as read.`,
   ];

@@ -48,7 +48,10 @@ class Body {
       case 'heading':
         return yield this.#heading(block);
       case 'paragraph':
-        return yield paragraph(block.role ? ROLE_STYLES[block.role] : 'Normal', unquoted(block.text));
+        // A plain paragraph mostly introduces a table or quotes, so a page must not end with it.
+        return yield block.role
+          ? paragraph(ROLE_STYLES[block.role], unquoted(block.text))
+          : paragraph('Normal', unquoted(block.text), '<w:keepNext/>');
       case 'table':
         return yield* tableOf(block);
       case 'quote':
