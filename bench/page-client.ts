@@ -7,9 +7,14 @@ import { packageFile } from '../src/package-files.ts';
 import type { Saved } from '../src/ui/web/browser/saving/saved.ts';
 import { NO_SOURCES } from './workspace.ts';
 
+export interface View {
+  /** Where any redirects led. */
+  readonly path: string;
+  readonly html: string;
+}
+
 export interface PageClient {
-  /** Follows redirects. `path` is where they led. */
-  open(path: string): Promise<{ path: string; html: string }>;
+  open(path: string): Promise<View>;
   edit(name: string, fields: object): Promise<Saved>;
 }
 

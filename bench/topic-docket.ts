@@ -77,6 +77,12 @@ function* lettersOf(comments: number): Generator<Letter> {
   }
 }
 
+/** Returns the id of a comment that is in no group. */
+export function ownLetterId(comments: number): string {
+  for (const { id, paragraphs } of lettersOf(comments)) if (paragraphs.length === 5) return id;
+  throw new Error('There are too few comments for one to be a letter of its own.');
+}
+
 export function writeNotice(folder: string): void {
   const writer = new SentenceWriter(2);
   const background = Array.from({ length: 300 }, () => `<P>${writer.prose(100)}</P>`);

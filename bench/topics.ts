@@ -3,9 +3,10 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { table } from '../src/ui/cli/output/table.ts';
+import type { Saved } from '../src/ui/web/browser/saving/saved.ts';
 import { type Measured, pipeline } from './commands.ts';
-import { onPage, type PageClient } from './page-client.ts';
-import { CODER, DOCKET, topicId, TOPICS } from './topic-docket.ts';
+import { onPage, type PageClient, type View } from './page-client.ts';
+import { CODER, DOCKET, ownLetterId, topicId, TOPICS } from './topic-docket.ts';
 import { outlinedWorkspace, takeCoding } from './topic-workspaces.ts';
 import { type BenchOptions, inScratchFolder } from './workspace.ts';
 
@@ -13,21 +14,27 @@ const ROUNDS = 7;
 // Each save in a comment takes a longer passage, so that it is a new excerpt.
 const CHARACTERS_MORE = 16;
 
-const VIEWS = {
-  'The largest topic': `/topic/${topicId(0)}`,
-  'A small topic': `/topic/${topicId(TOPICS - 1)}`,
-  'The docket': `/docket/${DOCKET}`,
-  'The outline': '/topics',
-  'The review': '/review',
-};
+/** Each view, with the topic under which an excerpt is saved just before it is opened. */
+const VIEWS = [
+  ['The largest topic', `/topic/${topicId(0)}`, 0],
+  ['A small topic', `/topic/${topicId(TOPICS - 1)}`, TOPICS - 1],
+  ['The docket', `/docket/${DOCKET}`, 2],
+  ['The outline', '/topics', 3],
+  ['The review', '/review', 4],
+] as const;
 
 class Stopwatch {
   readonly #times = new Map<string, number[]>();
 
+  /** Records work that began at `startedMs` and has just ended. */
+  add(name: string, startedMs: number): void {
+    this.#times.set(name, [...(this.#times.get(name) ?? []), performance.now() - startedMs]);
+  }
+
   async time<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const started = performance.now();
     const result = await work();
-    this.#times.set(name, [...(this.#times.get(name) ?? []), performance.now() - started]);
+    this.add(name, started);
     return result;
   }
 
@@ -45,28 +52,62 @@ function hiddenField(html: string, name: string): string {
   return value;
 }
 
+/** Saves the start of a comment as an excerpt. A form letter's passage is timed apart, since its holders must be found. */
+async function save(
+  page: PageClient,
+  stopwatch: Stopwatch,
+  { path, html }: View,
+  topic: number,
+  end: number,
+): Promise<Saved> {
+  const [id, text] = ['id', 'text'].map((name) => hiddenField(html, name));
+  const fields = {
+    view: path,
+    docket: DOCKET,
+    id,
+    text,
+    start: 0,
+    end,
+    topic: topicId(topic),
+    position: 'oppose',
+  };
+  const started = performance.now();
+  const saved = await page.edit('code', fields);
+  const isShared = /in [\d,]+ comments/.test(saved.message);
+  stopwatch.add(`Saving an excerpt of ${isShared ? 'the form letter' : 'one comment'}`, started);
+  if (!saved.undo) throw new Error(`No excerpt was saved: ${saved.message}`);
+  return saved;
+}
+
 /** Every view is opened right after a save, so that nothing which the server remembers can answer for it. */
-async function codeOnPage(page: PageClient, stopwatch: Stopwatch, rounds: number): Promise<void> {
+async function codeOnPage(
+  page: PageClient,
+  stopwatch: Stopwatch,
+  ownLetter: string,
+  rounds: number,
+): Promise<void> {
   let shown = await stopwatch.time('The first unread, from a cold start', () => page.open('/next'));
+  const own = await page.open(`/comment/${DOCKET}/${ownLetter}`);
   for (let round = 0; round < rounds; round++) {
     const { path: view, html } = shown;
-    const [id, text, version] = ['id', 'text', 'version'].map((name) => hiddenField(html, name));
-    const comment = { view, docket: DOCKET, id };
+    const { undo } = await save(page, stopwatch, own, 0, CHARACTERS_MORE);
+    await page.edit('undo', { view: own.path, edit: undo });
+
     let end = 0;
-    const save = async (topic: number): Promise<void> => {
-      const passage = { text, start: 0, end: (end += CHARACTERS_MORE) };
-      const fields = { ...comment, ...passage, topic: topicId(topic), position: 'oppose' };
-      const { undo, message } = await stopwatch.time('Saving an excerpt', () => page.edit('code', fields));
-      if (!undo) throw new Error(`No excerpt was saved: ${message}`);
+    for (const [name, path, topic] of VIEWS) {
+      await save(page, stopwatch, shown, topic, (end += CHARACTERS_MORE));
       await stopwatch.time('Showing it in the comment', () => page.open(view));
-    };
-    for (const [index, [name, path]] of Object.entries(VIEWS).entries()) {
-      await save(index === 1 ? TOPICS - 1 : index);
       await stopwatch.time(name, () => page.open(path));
     }
-    await save(1);
+    await save(page, stopwatch, shown, 1, end + CHARACTERS_MORE);
+    const reading = {
+      view,
+      docket: DOCKET,
+      id: hiddenField(html, 'id'),
+      version: hiddenField(html, 'version'),
+    };
     shown = await stopwatch.time('Marking as read, and opening the next unread', async () =>
-      page.open((await page.edit('read', { ...comment, version })).go!),
+      page.open((await page.edit('read', reading)).go!),
     );
   }
 }
@@ -85,7 +126,7 @@ async function measure(folder: string, comments: number, rounds: number): Promis
   ];
 
   const stopwatch = new Stopwatch();
-  await onPage(folder, CODER, (page) => codeOnPage(page, stopwatch, rounds));
+  await onPage(folder, CODER, (page) => codeOnPage(page, stopwatch, ownLetterId(comments), rounds));
   console.log(`\n${comments} comments, ${TOPICS} topics and ${coding.rows} excerpts:`);
   console.log(table(['On the page', 'Median ms', 'Slowest', 'First'], stopwatch.rows()).join('\n'));
 
