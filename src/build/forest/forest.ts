@@ -126,8 +126,10 @@ export class WorkspaceForest implements Forest {
     };
   }
 
-  suspects(tree: string, rulesKey: string | null): Promise<readonly Suspect[]> {
-    return (isDocketTree(tree) ? this.#stats : this.#collections).suspects(tree, rulesKey);
+  suspects(tree: string, rulesKey: string | null, skipped?: readonly string[]): Promise<readonly Suspect[]> {
+    return isDocketTree(tree)
+      ? this.#stats.suspects(tree, rulesKey, skipped)
+      : this.#collections.suspects(tree, rulesKey);
   }
 
   suspect(ref: BranchRef, buildState: BuildState): void {
