@@ -19,6 +19,8 @@ export interface CheckRequest {
 
 export interface ShardReport {
   readonly number: number;
+  /** How many branches are unchanged. */
+  readonly unchanged: number;
   /** The branches that have changed or are not settled. */
   readonly notable: (readonly [branch: string, buildState: BuildState, isUnchanged: boolean])[];
   /** Stands for the stats of all the shard's files. Undefined if any of them differs from the disk. */
@@ -76,8 +78,13 @@ function checkShard(
     }
     if (!unchanged || buildState !== 'settled') notable.push([branch, buildState, unchanged]);
   }
-  const isAllUnchanged = notable.every(([, , unchanged]) => unchanged);
-  return { notable, refreshed, digest: isAllUnchanged ? fastHash(new Uint8Array(stats.buffer)) : undefined };
+  const changed = notable.filter(([, , unchanged]) => !unchanged).length;
+  return {
+    notable,
+    refreshed,
+    unchanged: entries.length - changed,
+    digest: changed === 0 ? fastHash(new Uint8Array(stats.buffer)) : undefined,
+  };
 }
 
 /** Claims and checks shards until none is left. */

@@ -58,11 +58,12 @@ export class StatCache {
     this.#surveyed.get(tree)?.delete(shardOf(branch));
   }
 
+  /** Also counts the known branches that are unchanged, and so are still there. */
   async #knownSuspects(
     tree: string,
     rulesKey: string | null,
     skipped: readonly string[],
-  ): Promise<Suspect[]> {
+  ): Promise<{ known: Suspect[]; present: number }> {
     const keys = this.#shards.rulesKeys(tree);
     const surveyed = this.#surveyed.get(tree) ?? new Map<number, Report>();
     this.#surveyed.delete(tree);
@@ -70,25 +71,25 @@ export class StatCache {
     const hasSameRules = (number: number): boolean => rulesKey !== null && keys.get(number) === rulesKey;
     const unsurveyed = [...keys.keys()].filter((number) => hasSameRules(number) && !surveyed.has(number));
     const checked = await this.#check(tree, unsurveyed);
-    return [...keys.keys()].flatMap((number) => {
-      const branches = hasSameRules(number)
-        ? (checked.get(number) ?? surveyed.get(number)!).notable.filter(
-            ([, buildState, isUnchanged]) => !isUnchanged || !onlyWaitsFor(buildState, skipped),
-          )
-        : this.#shards.read(tree, number).entries;
+    let present = 0;
+    const known = [...keys.keys()].flatMap((number) => {
+      const report = hasSameRules(number) ? (checked.get(number) ?? surveyed.get(number)) : undefined;
+      present += report?.unchanged ?? 0;
+      const branches =
+        report?.notable.filter(([, state, isUnchanged]) => !isUnchanged || !onlyWaitsFor(state, skipped)) ??
+        this.#shards.read(tree, number).entries;
       return branches.map(([branch, buildState]) => ({ branch, failedBefore: buildState === 'failed' }));
     });
+    return { known, present };
   }
 
   async suspects(tree: string, rulesKey: string | null, skipped: readonly string[] = []): Promise<Suspect[]> {
-    const known = await this.#knownSuspects(tree, rulesKey, skipped);
+    const { known, present } = await this.#knownSuspects(tree, rulesKey, skipped);
     const tables = { database: this.#database, shards: this.#shards };
-    const listing = listTree(
-      tables,
-      tree,
-      join(this.#options.forestFolder, tree),
-      this.#options.isIgnoredInTree,
-    );
+    const listing = listTree(tables, tree, join(this.#options.forestFolder, tree), {
+      isIgnored: this.#options.isIgnoredInTree,
+      present,
+    });
     this.looseFiles.set(tree, listing.looseFiles);
     if (this.#database.writable) {
       for (const branch of listing.newBranches) this.suspect({ tree, branch }, 'unsettled');

@@ -16,20 +16,35 @@ export interface TreeListing {
 }
 
 /** Yields the entries one at a time, because a tree can have a million. */
-function* entriesOf(folder: string): Generator<Dirent> {
+function* entriesOf(folder: string, isIgnored: (name: string) => boolean): Generator<Dirent> {
   const listing = opendirSync(folder, { bufferSize: 1024 });
   try {
-    for (let entry; (entry = listing.readSync());) yield entry;
+    for (let entry; (entry = listing.readSync());) if (!isIgnored(entry.name)) yield entry;
   } finally {
     listing.closeSync();
   }
 }
 
+function findNewBranches(shards: ShardTable, tree: string, entries: Iterable<Dirent>): string[] {
+  const byShard = new Map<number, Set<string>>();
+  for (const entry of entries) {
+    const number = shardOf(entry.name);
+    if (!entry.isFile()) byShard.set(number, (byShard.get(number) ?? new Set<string>()).add(entry.name));
+  }
+  return [...byShard]
+    .toSorted(([a], [b]) => a - b)
+    .flatMap(([number, names]) => {
+      for (const [branch] of shards.read(tree, number).entries) names.delete(branch);
+      return [...names].toSorted();
+    });
+}
+
+/** `present` is how many known branches have just been found to be there. */
 export function listTree(
   { database, shards }: { database: CacheDatabase; shards: ShardTable },
   tree: string,
   folder: string,
-  isIgnored: (name: string) => boolean,
+  { isIgnored, present }: { isIgnored: (name: string) => boolean; present: number },
 ): TreeListing {
   const stats = statIfPresent(folder);
   if (!stats) return { newBranches: [], looseFiles: [], save: () => {} };
@@ -43,19 +58,13 @@ export function listTree(
 
   const trustedStat = changedJustNow(stats) ? null : stat;
   const looseFiles: string[] = [];
-  const byShard = new Map<number, Set<string>>();
-  for (const entry of entriesOf(folder)) {
-    if (isIgnored(entry.name)) continue;
-    const number = shardOf(entry.name);
+  let folders = 0;
+  for (const entry of entriesOf(folder, isIgnored)) {
     if (entry.isFile()) looseFiles.push(entry.name);
-    else byShard.set(number, (byShard.get(number) ?? new Set<string>()).add(entry.name));
+    else folders += 1;
   }
-  const newBranches = [...byShard]
-    .toSorted(([a], [b]) => a - b)
-    .flatMap(([number, names]) => {
-      for (const [branch] of shards.read(tree, number).entries) names.delete(branch);
-      return [...names].toSorted();
-    });
+  // Replacing one of the tree's own files also changes its stat, and counting shows cheaply that nothing is new.
+  const newBranches = folders === present ? [] : findNewBranches(shards, tree, entriesOf(folder, isIgnored));
   const sql = 'INSERT OR REPLACE INTO listings VALUES (?, ?, ?)';
   return {
     newBranches,

@@ -5,7 +5,7 @@ import { isCorruption } from '../../../cache/sqlite.ts';
 import { PipelineError } from '../../errors.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 import { isFolder, mergeSelections } from '../../workspace/targets/targets.ts';
-import { inParallel } from '../contract/in-parallel.ts';
+import { allEnded, inParallel } from '../contract/in-parallel.ts';
 import type { PullRequest, PullResult } from '../contract/pull-request.ts';
 import { ranksOf } from '../contract/rank.ts';
 import { DocketPull } from '../update/docket-pull.ts';
@@ -30,19 +30,32 @@ async function openSources(context: PullContext, plan: PullPlan): Promise<OpenSo
   return opened;
 }
 
-/** Marks the dockets in which no source can have anything new. */
-async function findCurrent(
+/** Returns the comments of each docket that need an update, whatever the sources have. */
+async function checkDisk(dockets: readonly DocketPull[]): Promise<Map<DocketPull, NameSet>> {
+  const suspects = new Map<DocketPull, NameSet>();
+  for (const docket of dockets) {
+    await docket.attempt(async () => {
+      await reconcile(docket);
+      suspects.set(docket, await findSuspects(docket));
+    });
+  }
+  return suspects;
+}
+
+/** Returns the proven dockets in which a live source says that the agency has changed nothing. */
+async function findUnchanged(
   { request }: PullContext,
   sources: readonly OpenSource[],
-  suspects: ReadonlyMap<DocketPull, NameSet>,
-): Promise<void> {
+  dockets: readonly DocketPull[],
+): Promise<DocketPull[]> {
   const isUnchanged = sources.find(({ client }) => client.isUnchanged)?.client.isUnchanged;
-  if (!isUnchanged || request.force) return;
-  const proven = [...suspects].filter(([{ state, only }, ids]) => state.proven && !only && ids.size === 0);
-  await inParallel(proven, { concurrency: DOCKETS_AT_ONCE, signal: request.signal }, async ([docket]) => {
-    const wantsNothing = !docket.wantsFiles && docket.gaps.isEmpty && docket.unfetched.size === 0;
-    docket.isCurrent = (await isUnchanged(docket)) && wantsNothing;
+  if (!isUnchanged || request.force) return [];
+  const proven = dockets.filter(({ state, only }) => state.proven && !only);
+  const unchanged: DocketPull[] = [];
+  await inParallel(proven, { concurrency: DOCKETS_AT_ONCE, signal: request.signal }, async (docket) => {
+    if (await isUnchanged(docket)) unchanged.push(docket);
   });
+  return unchanged;
 }
 
 /**
@@ -61,14 +74,11 @@ async function askSources(
       context.source = undefined;
     }
   };
-  const suspects = new Map<DocketPull, NameSet>();
-  for (const docket of dockets) {
-    await docket.attempt(async () => {
-      await reconcile(docket);
-      suspects.set(docket, await findSuspects(docket));
-    });
-  }
-  await findCurrent(context, sources, suspects);
+  const [checking, asking] = [checkDisk(dockets), findUnchanged(context, sources, dockets)];
+  await allEnded([checking, asking]);
+  const suspects = await checking;
+  for (const docket of await asking)
+    docket.isCurrent = suspects.get(docket)?.size === 0 && docket.wantsNothing;
   const afterStore = sources.findIndex(({ client }) => client.store) + 1;
   await ask(sources.slice(0, afterStore));
   for (const [docket, ids] of suspects) await docket.attempt(() => updateSuspects(docket, ids));

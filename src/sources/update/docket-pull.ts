@@ -116,6 +116,10 @@ export class DocketPull {
     for (const id of ledger.rows.unheldIds(this.id)) this.noteListed(id);
   }
 
+  get wantsNothing(): boolean {
+    return !this.wantsFiles && this.gaps.isEmpty && this.unfetched.size === 0;
+  }
+
   get hasChanged(): boolean {
     return this.#changed;
   }
