@@ -7,8 +7,10 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import type { Worker } from 'tesseract.js';
 import { TransientError } from '../../graph/rule.ts';
-import { pgmFile, type Picture } from '../readers/picture.ts';
+import type { Picture } from '../readers/picture.ts';
 import { loaded } from '../readers/reader.ts';
+import { TesseractProcess } from './tesseract-process.ts';
+import { tiffFile } from './tiff-file.ts';
 
 const require = createRequire(import.meta.url);
 
@@ -29,6 +31,20 @@ function tesseract(args: readonly string[], input?: Buffer): Promise<string> {
   });
 }
 
+/** Reads with one program that stays running, or if that fails, with a new program for each picture. */
+function recognizerWith(args: readonly string[], version: string): Engine['recognize'] {
+  let canStayRunning = Number.parseInt(version) >= 5 && process.platform !== 'win32';
+  let running: TesseractProcess | undefined;
+  return async (picture) => {
+    try {
+      if (canStayRunning) return await (running ??= new TesseractProcess(args)).recognize(picture);
+    } catch {
+      canStayRunning = false;
+    }
+    return tesseract(args, tiffFile(picture));
+  };
+}
+
 async function installedEngine(languages: readonly string[]): Promise<Engine | undefined> {
   const [about = '', list = ''] = await Promise.all(
     ['--version', '--list-langs'].map((flag) => tesseract([flag]).catch(() => '')),
@@ -44,13 +60,12 @@ async function installedEngine(languages: readonly string[]): Promise<Engine | u
     languages.join('+'),
     ...settings.flatMap((pair) => ['-c', pair.join('=')]),
   ];
+  const recognize = recognizerWith(args, version);
   return {
     name: `tesseract ${version}`,
     // A failure of the program says nothing about the page, so the bundled engine reads the page instead.
     recognize: (picture) =>
-      tesseract(args, pgmFile(picture)).catch(async () =>
-        (await bundledEngine(languages)).recognize(picture),
-      ),
+      recognize(picture).catch(async () => (await bundledEngine(languages)).recognize(picture)),
   };
 }
 
@@ -81,7 +96,7 @@ async function startBundledEngine(languages: readonly string[]): Promise<Engine>
     return {
       name: `tesseract.js ${(require('tesseract.js/package.json') as { version: string }).version}`,
       recognize: async (picture) =>
-        (await worker.recognize(pgmFile(picture), {}, { text: false, tsv: true })).data.tsv ?? '',
+        (await worker.recognize(tiffFile(picture), {}, { text: false, tsv: true })).data.tsv ?? '',
     };
   } finally {
     rmSync(langPath, { recursive: true, force: true });
@@ -110,7 +125,7 @@ const SURE_OF_SCRIPT = 2;
 
 /** Returns a name such as `Cyrillic`. Only the installed program can tell, and only if it has its `osd` data. */
 export async function scriptOf(picture: Picture): Promise<string | undefined> {
-  const report = await tesseract(['stdin', 'stdout', '--psm', '0', '--dpi', '200'], pgmFile(picture)).catch(
+  const report = await tesseract(['stdin', 'stdout', '--psm', '0', '--dpi', '200'], tiffFile(picture)).catch(
     () => '',
   );
   const [, script, confidence] = /^Script: (\w+)\s+Script confidence: ([\d.]+)/m.exec(report) ?? [];

@@ -8,7 +8,7 @@ const OVERHANG = 0.12;
 
 /** Paints each box in the grey that most of it has, which is the paper's. */
 export function erased({ width, height, pixels: drawn }: Picture, boxes: readonly Box[]): Picture {
-  const pixels = Uint8Array.from(drawn);
+  const pixels = new Uint8Array(drawn);
   const counts = new Uint32Array(256);
   for (const box of boxes) {
     const margin = OVERHANG * (box.bottom - box.top);

@@ -10,6 +10,7 @@ export interface Ink {
   readonly paperShare: number;
   /** Each mark is a letter, or a run of joined letters. */
   readonly marks: readonly Box[];
+  readonly tiles: readonly Tile[];
 }
 
 const INK_CONTRAST = 50;
@@ -19,31 +20,45 @@ const BLANK_PIXELS = 60;
 const INK = 1;
 const NOT_PAPER = 2;
 
-/** Marks each pixel as paper, INK or NOT_PAPER. */
-function classifyPixels({ width, pixels }: Picture, paper: readonly Tile[]): Uint8Array {
+/** Marks each pixel as paper, INK or NOT_PAPER. Also lists where the ink is, so that later passes can skip the paper. */
+function classifyPixels(
+  { width, pixels }: Picture,
+  paper: readonly Tile[],
+): { kinds: Uint8Array; inked: Int32Array } {
   const kinds = new Uint8Array(pixels.length).fill(NOT_PAPER);
+  // Ink is darker than the paper's grain, so every pixel of it is among the contrasting ones.
+  const inked = new Int32Array(paper.reduce((sum, tile) => sum + tile.contrasting, 0));
+  let count = 0;
   for (const tile of paper) {
+    const lightest = tile.background - INK_CONTRAST;
     for (let y = tile.top; y < tile.top + tile.height; y++) {
       const start = y * width + tile.left;
-      for (let at = start; at < start + tile.width; at++) {
-        kinds[at] = pixels[at]! < tile.background - INK_CONTRAST ? INK : 0;
+      const end = start + tile.width;
+      kinds.fill(0, start, end);
+      if (tile.darkest >= lightest) continue;
+      for (let at = start; at < end; at++) {
+        if (pixels[at]! >= lightest) continue;
+        kinds[at] = INK;
+        inked[count++] = at;
       }
     }
   }
-  return kinds;
+  return { kinds, inked: inked.subarray(0, count) };
 }
 
 /** Erases ruled lines, which would join all the writing on them into one mark. */
-function eraseRuledLines(kinds: Uint8Array, { width, height }: Picture, longest: number): void {
-  function eraseAlong(first: number, step: number, count: number): void {
-    for (let start = 0, at = 0; at <= count; at++) {
-      if (at < count && kinds[first + at * step] === INK) continue;
-      if (at - start > longest) while (start < at) kinds[first + start++ * step] = 0;
-      start = at + 1;
-    }
+function eraseRuledLines(kinds: Uint8Array, inked: Int32Array, width: number, longest: number): void {
+  function eraseIfLong(start: number, step: number, limit: number): void {
+    let end = start;
+    while (end < limit && kinds[end] === INK) end += step;
+    if (end - start > longest * step) for (let at = start; at < end; at += step) kinds[at] = 0;
   }
-  for (let y = 0; y < height; y++) eraseAlong(y * width, 1, width);
-  for (let x = 0; x < width; x++) eraseAlong(x, width, height);
+  for (const at of inked) {
+    if (at % width === 0 || kinds[at - 1] !== INK) eraseIfLong(at, 1, at - (at % width) + width);
+  }
+  for (const at of inked) {
+    if (at < width || kinds[at - width] !== INK) eraseIfLong(at, width, kinds.length);
+  }
 }
 
 /** Erases the connected region of ink at `start`, and returns its measurements. */
@@ -51,7 +66,7 @@ function takeRegion(
   kinds: Uint8Array,
   width: number,
   start: number,
-): Box & { area: number; onPaper: boolean } {
+): { box: Box; area: number; onPaper: boolean } {
   let [left, right, top, bottom, area, onPaper] = [width, 0, Infinity, 0, 0, true];
   const neighbours = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
   const pending = [start];
@@ -71,7 +86,7 @@ function takeRegion(
       pending.push(at + step);
     }
   }
-  return { left, top, width: right - left + 1, height: bottom - top + 1, area, onPaper };
+  return { box: { left, top, width: right - left + 1, height: bottom - top + 1 }, area, onPaper };
 }
 
 /** Recognizes a check box, or a cell for one digit. Nothing written by hand has four such straight sides. */
@@ -93,17 +108,17 @@ export function inkOn(picture: Picture): Ink {
   const tiles = tilesOf(picture);
   const all = tiles.flat();
   const paper = all.filter((tile) => isPaper(tiles, tile));
-  const kinds = classifyPixels(picture, paper);
+  const { kinds, inked } = classifyPixels(picture, paper);
   const side = Math.sqrt(picture.width * picture.height);
-  eraseRuledLines(kinds, picture, side / 20);
+  eraseRuledLines(kinds, inked, picture.width, side / 20);
   const marks: Box[] = [];
   for (let at = kinds.indexOf(INK); at >= 0; at = kinds.indexOf(INK, at)) {
-    const { area, onPaper, ...box } = takeRegion(kinds, picture.width, at);
+    const { box, area, onPaper } = takeRegion(kinds, picture.width, at);
     const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
     const isLetterSized = short >= side / 300 && long >= side / 200 && short <= side / 12 && long <= side / 3;
     const isStrokes = area < 0.7 * box.width * box.height;
     if (onPaper && isLetterSized && isStrokes && !isFrame(picture, box)) marks.push(box);
   }
   const isBlank = all.reduce((sum, tile) => sum + tile.contrasting, 0) < BLANK_PIXELS;
-  return { isBlank, paperShare: paper.length / all.length, marks };
+  return { isBlank, paperShare: paper.length / all.length, marks, tiles: all };
 }

@@ -40,6 +40,7 @@ interface Reader {
 
 interface Attempt {
   readonly picture: Picture;
+  readonly ink: Ink;
   readonly turned?: true;
   /** Every line, whatever the engine's confidence. */
   readonly seen: readonly Line[];
@@ -57,9 +58,11 @@ const centreOf = ({ left, top, width, height }: Box): [number, number] => [
   top + height / 2,
 ];
 
-function covers(word: Box, mark: Box): boolean {
+function isCovered(mark: Box, words: readonly Box[]): boolean {
   const [x, y] = centreOf(mark);
-  return x >= word.left && x <= word.left + word.width && y >= word.top && y <= word.top + word.height;
+  return words.some(
+    ({ left, top, width, height }) => y >= top && y <= top + height && x >= left && x <= left + width,
+  );
 }
 
 function isGap(missed: number, all: number, paperShare: number): boolean {
@@ -75,17 +78,19 @@ const amountOf = (marks: readonly Box[], { width, height }: Picture): number =>
 async function attempt(
   { engine, amidText }: Reader,
   picture: Picture,
-  { marks, paperShare }: Ink = inkOn(picture),
+  ink: Ink = inkOn(picture),
 ): Promise<Attempt> {
+  const { marks, paperShare } = ink;
   const seen = linesIn(await engine.recognize(picture));
   const lines = acceptedLines(seen, amidText);
   const words = lines.flatMap((line) => line.words);
-  const unread = marks.filter((mark) => !words.some((word) => covers(word, mark)));
+  const unread = marks.filter((mark) => !isCovered(mark, words));
   const missed = amountOf(unread, picture);
   // Typed text counts for a little, so that a signature under it is no gap, but an unreadable table in it is.
   const all = amountOf(marks, picture) + (amidText ? STRAY_WRITING : 0);
   return {
     picture,
+    ink,
     seen,
     lines,
     unread,
@@ -128,7 +133,7 @@ function betterOf(first: Attempt, second: Attempt): Attempt {
 
 async function upright(reader: Reader, picture: Picture, ink: Ink): Promise<Attempt> {
   let best = await attempt(reader, picture, ink);
-  const lit = evenlyLit(picture);
+  const lit = evenlyLit(picture, ink.tiles);
   if (lit) best = betterOf(best, await attempt(reader, lit));
   if (!best.mayBeTurned && !best.illegible) return best;
   const shown = lit ?? picture;
@@ -141,7 +146,11 @@ async function upright(reader: Reader, picture: Picture, ink: Ink): Promise<Atte
 /** Spanish gets a second reading, since reading every page in two languages would take half as long again. */
 async function inItsLanguage(first: Attempt, reader: Reader, languages: readonly string[]): Promise<Attempt> {
   if (languages.includes('spa') || !hasSpanish(first.seen)) return first;
-  const second = await attempt({ ...reader, engine: await engineFor(['spa', 'eng']) }, first.picture);
+  const second = await attempt(
+    { ...reader, engine: await engineFor(['spa', 'eng']) },
+    first.picture,
+    first.ink,
+  );
   return confidentLength(second.lines) >= 0.95 * confidentLength(first.lines)
     ? { ...first, ...second }
     : first;

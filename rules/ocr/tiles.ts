@@ -24,19 +24,28 @@ export interface Tile extends Box {
   readonly background: number;
   /** How many pixels differ from the background. */
   readonly contrasting: number;
+  readonly darkest: number;
 }
 
 function tileAt(picture: Picture, left: number, top: number): Tile {
   const [width, height] = [Math.min(TILE, picture.width - left), Math.min(TILE, picture.height - top)];
+  const { pixels } = picture;
   const histogram = new Uint32Array(256);
+  // Most pixels are white, and a variable counts those several times as fast as the histogram does.
+  let white = 0;
   for (let y = top; y < top + height; y++) {
     const start = y * picture.width + left;
-    for (let at = start; at < start + width; at++) histogram[picture.pixels[at]!]!++;
+    for (let at = start, end = start + width; at < end; at++) {
+      const grey = pixels[at]!;
+      if (grey === 255) white++;
+      else histogram[grey]!++;
+    }
   }
+  histogram[255] = white;
   const background = percentile(histogram, width * height * 0.7);
   const contrasting =
     width * height - countBetween(histogram, background - PAPER_GRAIN, background + PAPER_GRAIN);
-  return { left, top, width, height, background, contrasting };
+  return { left, top, width, height, background, contrasting, darkest: percentile(histogram, 1) };
 }
 
 export const tilesOf = (picture: Picture): Tile[][] =>

@@ -28,8 +28,14 @@ export function linesIn(tsv: string): Line[] {
     if (level !== '5' || !text?.trim()) continue;
     const key = `${block}.${paragraph}.${line}`;
     const found = lines.get(key) ?? [];
-    const box = { left: Number(left), top: Number(top), width: Number(width), height: Number(height) };
-    found.push({ ...box, text: text.trim(), confidence: Number(confidence) });
+    found.push({
+      left: Number(left),
+      top: Number(top),
+      width: Number(width),
+      height: Number(height),
+      text: text.trim(),
+      confidence: Number(confidence),
+    });
     lines.set(key, found);
   }
   return [...lines.values()].map((words) => ({ words: words.map(withBarMended) }));

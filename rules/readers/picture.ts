@@ -41,7 +41,3 @@ export function cropped(picture: Picture, left: number, top: number, { width, he
   }
   return { width, height, pixels };
 }
-
-/** Encodes the picture as PGM, which is only a line of text before the pixels. */
-export const pgmFile = ({ width, height, pixels }: Picture): Buffer =>
-  Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]);
