@@ -53,6 +53,10 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     if (values.files) await (await import('./quotes.ts')).benchQuotes(values.files);
     else console.log('quotes needs real letters, so it was left out. Give it a folder of them with --files.');
   },
+  async ocr() {
+    if (values.files) await (await import('./ocr.ts')).benchOcr(values.files, options);
+    else console.log('ocr needs real scans, so it was left out. Give it a folder of PDFs with --files.');
+  },
   async readers() {
     if (values.files) await (await import('./readers.ts')).benchReaders(values.files);
     else
