@@ -25,8 +25,7 @@ const options: BenchOptions = { keep: values.keep, rounds: numberOption('rounds'
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   'no-op': async () => (await import('./no-op.ts')).benchNoOp(comments ?? 100_000, options),
-  growth: async () => (await import('./scale.ts')).benchGrowth(comments ?? 100_000),
-  memory: async () => (await import('./scale.ts')).benchMemory(comments ?? 100_000),
+  growth: async () => (await import('./scale.ts')).benchGrowth(comments ?? 100_000, options),
   export: async () => (await import('./export.ts')).benchExport(comments ?? 100_000),
   pull: async () => (await import('./pull.ts')).benchPull(comments),
   search: async () => (await import('./search.ts')).benchSearch(comments ?? 100_000),

@@ -1,62 +1,91 @@
-// How the time and the memory of a build grow with the number of comments.
+// How the time and the memory of each command grow with a docket that is ten times as large.
 
+import { setTimeout } from 'node:timers/promises';
+import type { SearchResult } from '../src/index.ts';
 import { table } from '../src/ui/cli/output/table.ts';
-import { builtWorkspace, checkedBuild, type Measured, pipeline } from './commands.ts';
-import { inScratchFolder } from './workspace.ts';
+import { checkedBuild, type Measured, medians, pipeline, type Place, SETTLING_MS } from './commands.ts';
+import { fromMirror, pulledWorkspace, timeCopy } from './pulled.ts';
+import { type BenchOptions, inScratchFolder } from './workspace.ts';
 
-// The generated comments have a small vocabulary, so each of these matches most of them.
+const MOST_GROWTH = 12;
+const MOST_MEGABYTES = 512;
+
 const SEARCHES = [
   ['the'],
   ['rural clinics'],
-  ['"the rule"'],
+  ['"of the"'],
   ['fees', '--count-by', 'day'],
   ['--count-by', 'submitter'],
   ['fees', '--distinct'],
 ];
 
-const megabytes = ({ peakMegabytes }: Measured): string => `${Math.round(peakMegabytes)} MB`;
+type Command = (place: Place) => Measured;
+type Cost = Pick<Measured, 'seconds' | 'peakMegabytes'>;
 
-/** The small workspace is built before and after the large one, in case the machine's load drifts. */
-export const benchGrowth = (comments: number): Promise<void> =>
-  inScratchFolder(async (root) => {
-    const tenth = Math.round(comments / 10);
-    const rows: string[][] = [];
-    const msEach: number[] = [];
-    for (const size of [tenth, comments, tenth]) {
-      const built = await builtWorkspace(root, { comments: size });
-      msEach.push((built.seconds * 1000) / size);
-      rows.push([
-        `${size}`,
-        `${built.seconds.toFixed(1)} s`,
-        `${msEach.at(-1)!.toFixed(2)} ms`,
-        megabytes(built),
-      ]);
-    }
-    const [before, large, after] = msEach as [number, number, number];
-    console.log('\nFirst builds of one docket:');
-    console.log(table(['Comments', 'Time', 'For each', 'Peak memory'], rows).join('\n'));
-    console.log(`The time for each comment grew ${((2 * large) / (before + after)).toFixed(2)}×.`);
+function checkedSearch(place: Place, words: readonly string[]): Measured {
+  const measured = pipeline(place, 'search', ...words);
+  if ((JSON.parse(measured.stdout) as SearchResult).comments > 0) return measured;
+  throw new Error(`The search for ${words.join(' ')} found nothing, so its time would mean nothing.`);
+}
+
+const COMMANDS: readonly (readonly [name: string, command: Command])[] = [
+  ['no-op, mirror off', ({ folder }) => checkedBuild(folder, 0)],
+  ['no-op, from the mirror', (place) => checkedBuild(place, 0)],
+  ['status', (place) => pipeline(place, 'status')],
+  ...SEARCHES.map(
+    (words) => [`search ${words.join(' ')}`, (place: Place) => checkedSearch(place, words)] as const,
+  ),
+];
+
+/** Returns the median time and the highest peak in each place. */
+function costsOf(command: Command, places: readonly Place[], rounds: number): Cost[] {
+  const peaks = places.map(() => 0);
+  const contenders = places.map((place, at) => (): number => {
+    const { seconds, peakMegabytes } = command(place);
+    peaks[at] = Math.max(peaks[at]!, peakMegabytes);
+    return seconds;
   });
+  return medians(contenders, rounds).map((seconds, at) => ({ seconds, peakMegabytes: peaks[at]! }));
+}
 
-/** In one docket, which is the harder case for `groups`. */
-export const benchMemory = (comments: number): Promise<void> =>
+function rowOf(name: string, costs: readonly Cost[]): string[] {
+  const [small, large] = costs as [Cost, Cost];
+  const growth = large.seconds / small.seconds;
+  return [
+    name,
+    ...costs.map(({ seconds }) => `${seconds.toFixed(2)} s`),
+    `${growth.toFixed(1)}×`,
+    costs.map(({ peakMegabytes }) => `${Math.round(peakMegabytes)} MB`).join(', '),
+    growth > MOST_GROWTH || large.peakMegabytes > MOST_MEGABYTES ? 'over' : 'within',
+  ];
+}
+
+/** Each workspace is one docket, which is the harder case for `groups`. */
+export const benchGrowth = (comments: number, { keep, rounds = 3 }: BenchOptions): Promise<void> =>
   inScratchFolder(async (root) => {
-    const first = await builtWorkspace(root, { comments });
-    const { folder } = first;
-    const cases: [string, Measured][] = [
-      ['first build', first],
-      ['no-op', checkedBuild(folder, 0)],
-      ['status', pipeline(folder, 'status')],
-      ...SEARCHES.map((words): [string, Measured] => [
-        `search ${words.join(' ')}`,
-        pipeline(folder, 'search', ...words),
-      ]),
+    const sizes = [Math.round(comments / 10), comments];
+    const workspaces = sizes.map((size) => pulledWorkspace(root, { comments: size }));
+    const places = workspaces.map(({ folder, mirror }) => fromMirror(folder, mirror));
+    const firstBuilds = workspaces.flatMap(({ firstBuild }) => firstBuild ?? []);
+    const isFresh = firstBuilds.length === sizes.length;
+    await setTimeout(SETTLING_MS);
+    const rows = [
+      ...(isFresh ? [rowOf('first build', firstBuilds)] : []),
+      ...COMMANDS.map(([name, command]) => rowOf(name, costsOf(command, places, rounds))),
     ];
-    const rows = cases.map(([what, measured]) => [
-      what,
-      `${measured.seconds.toFixed(1)} s`,
-      megabytes(measured),
-    ]);
-    console.log(`\n${comments} comments in one docket:`);
-    console.log(table(['Command', 'Time', 'Peak memory of the main process'], rows).join('\n'));
-  });
+    const limits = `${MOST_GROWTH}×, ${MOST_MEGABYTES} MB`;
+    console.log(
+      '\nOne docket, pulled from a mirror folder. Memory is that of the main process, with its threads.',
+    );
+    console.log(table(['Command', ...sizes.map(String), 'Growth', 'Peak memory', limits], rows).join('\n'));
+    if (!isFresh)
+      return console.log(
+        `To time the first builds too, delete ${places.map(({ folder }) => folder).join(' and ')}.`,
+      );
+    const ratios = workspaces.map(
+      ({ folder, firstBuild }) => `${(firstBuild!.seconds / timeCopy(folder)).toFixed(1)}×`,
+    );
+    console.log(
+      `The first builds took ${ratios.join(' and ')} as long as "cp -r" and "sync" of their results.`,
+    );
+  }, keep);
