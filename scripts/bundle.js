@@ -3,12 +3,12 @@
 // Every command in a checkout runs this first, and `import` would load more of these modules than it needs.
 const { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } =
   process.getBuiltinModule('node:fs');
-const { join } = process.getBuiltinModule('node:path');
+const path = process.getBuiltinModule('node:path');
 const { fileURLToPath } = process.getBuiltinModule('node:url');
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const dist = join(root, 'dist');
-const stampFile = join(dist, 'sources.stamp');
+const dist = path.join(root, 'dist');
+const stampFile = path.join(dist, 'sources.stamp');
 
 const SOURCES = ['graph', 'cache', 'rules', 'src', 'scripts/compile.js', 'package.json', 'package-lock.json'];
 
@@ -34,10 +34,10 @@ function replaceFile(path, content) {
 }
 
 export async function bundleIfStale() {
-  const stamp = SOURCES.map((source) => stampOf(join(root, source))).join('');
+  const stamp = SOURCES.map((source) => stampOf(path.join(root, source))).join('');
   if (stamp === bundledStamp()) return;
   const files = await (await import('./compile.js')).compile(root);
-  mkdirSync(join(dist, 'assets'), { recursive: true });
+  mkdirSync(path.join(dist, 'assets'), { recursive: true });
   for (const file of files) replaceFile(file.path, file.contents);
   replaceFile(stampFile, stamp);
 }

@@ -15,7 +15,9 @@ const hasProgram = String(spawnSync('tesseract', ['--version']).stdout).startsWi
 
 const BLANK = cropped(blankPage(), 0, 0, { width: 91, height: 60 });
 
-(hasProgram ? test : test.skip)('a running program reads each picture as a new program would', async () => {
+const withProgram = hasProgram ? test : test.skip.bind(test);
+
+withProgram('a running program reads each picture as a new program would', async () => {
   const args = ['stdin', 'stdout', '--dpi', '200', '-c', 'tessedit_create_tsv=1'];
   const pictures = [await printedSlip('We oppose the proposed rule'), BLANK, await printedSlip('Thank you')];
   const running = new TesseractProcess(args);
