@@ -39,6 +39,12 @@ function readHolder(path: string): string {
   }
 }
 
+const holderPathOf = (path: string): string => `${path}.holder`;
+
+/** Returns whether a writer holds the lock for this purpose, or died while it did. */
+export const isHeldFor = (path: string, purpose: string): boolean =>
+  readHolder(holderPathOf(path)).startsWith(`${purpose} (`);
+
 /** Waits for the lock, and returns the function that releases it. */
 export async function lockForWriting({
   path,
@@ -47,7 +53,7 @@ export async function lockForWriting({
   onWait,
   onAbandoned,
 }: LockRequest): Promise<() => void> {
-  const holderPath = `${path}.holder`;
+  const holderPath = holderPathOf(path);
   const database = new Database(path, { timeout: 0 });
   try {
     for (let tries = 0; !tryToLock(database); tries++) {

@@ -17,6 +17,7 @@ import { writeExport, type WriteOptions, type Written } from '../query/export/wr
 import type { Context } from '../workspace/context.ts';
 import { commentFoldersIn } from '../workspace/paths/listing.ts';
 import { selectHeld } from '../workspace/targets/targets.ts';
+import { noticeOfUnfinishedWork } from '../workspace/unfinished-work.ts';
 
 export type ExportFormat = RowFormat | ReportFormat;
 
@@ -35,7 +36,7 @@ export interface ExportResult extends Written {
   readonly path: string | null;
   /** Comments that are held but were never built, and so have no row. Counted only when whole dockets are exported. */
   readonly unbuilt: number;
-  /** Says if the blind sample hides suggestions that this export would have had. */
+  /** Says if the blind sample hides suggestions from this export, or if a pull or a build has not finished. */
   readonly notices?: readonly string[];
 }
 
@@ -127,14 +128,16 @@ export async function exportComments(
     throw usageError(`export ${format} needs a file to write.`, `Name one: --out comments.${extension}`);
   }
   const to = typeof out === 'string' ? await destinationOf(context, format, out) : out;
+  const unfinished = noticeOfUnfinishedWork(context.layout, options.docket);
   const written = await (typeof to === 'string'
     ? writeFile(context, { ...rest, format }, to)
     : write(context, { ...rest, format }, to));
   const path = typeof to === 'string' ? to : null;
   const hasSuggestions = options.suggested || options.by === 'excerpt';
-  const notices = hasSuggestions
+  const blind = hasSuggestions
     ? (await import('../query/excerpts/blind.ts')).blindNotices(context.layout, options.docket)
     : [];
+  const notices = unfinished ? [...blind, unfinished] : blind;
   return {
     format,
     path,

@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTemporaryFiles } from '../../cache/atomic-write.ts';
-import { lockForWriting } from '../../cache/writer-lock.ts';
+import { isHeldFor, lockForWriting } from '../../cache/writer-lock.ts';
 import type { Layout } from './paths/layout.ts';
 import { docketFoldersIn } from './paths/listing.ts';
 
@@ -18,6 +18,11 @@ export interface WriterOptions<Event = NoticeEvent> {
   readonly onEvent?: (event: Event) => void;
 }
 
+const lockPathOf = (layout: Layout): string => join(layout.data, '.lock');
+
+/** Returns whether a build is running, or the last writer was a build that was killed. */
+export const isBuildUnfinished = (layout: Layout): boolean => isHeldFor(lockPathOf(layout), 'pipeline build');
+
 export async function exclusively<T>(
   layout: Layout,
   command: string,
@@ -26,7 +31,7 @@ export async function exclusively<T>(
 ): Promise<T> {
   mkdirSync(layout.data, { recursive: true });
   const release = await lockForWriting({
-    path: join(layout.data, '.lock'),
+    path: lockPathOf(layout),
     purpose: `pipeline ${command}`,
     signal,
     // Comment folders are not tidied here. A stray file makes the next build open its folder, which tidies it.

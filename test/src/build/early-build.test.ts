@@ -48,6 +48,7 @@ async function finishedPull() {
     onEvent: (event) => event.kind === 'changed' && announced.push(`${event.comment} ${event.change}`),
   });
   await untilFirstAreFound();
+  assert.match((await search()).notices!.join(), `The pull of ${DOCKET} has not finished`);
   const [during] = (await workspace.status({ gaps: true })).dockets;
   assert.match(JSON.stringify(during), 'A pull has not finished');
 
@@ -65,12 +66,13 @@ async function finishedPull() {
 }
 
 async function interruptedPull() {
-  const { rig, workspace, release, untilFirstAreFound } = await rigWithSlowBucket();
+  const { rig, workspace, release, search, untilFirstAreFound } = await rigWithSlowBucket();
   const stop = new AbortController();
   const building = workspace.build({ signal: stop.signal });
   await untilFirstAreFound();
   stop.abort();
   assert.is((await building).complete, false);
+  assert.match((await search()).notices!.join(), `The pull of ${DOCKET} has not finished`);
   assert.ok(rig.exists(inComment(FIRST, 'combined.md')));
 
   release();
@@ -107,5 +109,20 @@ async function pullThatChangesBuiltComments() {
   );
   assert.equal((await workspace.verify({ rebuild: true })).problems, []);
 }
+
+test('a search and an export say so while a build is running', async () => {
+  const rig = new Rig();
+  rig.withMirror().put(DOCKET, commentId(2), { comment: 'Ambulances' });
+  rig.config(`dockets: ['${DOCKET}']`);
+  const workspace = await rig.library();
+  await workspace.build();
+  rig.write('data/.lock.holder', 'pipeline build (process 1)');
+  assert.match((await workspace.search({ query: 'ambulances' })).notices!.join(), 'A build has not finished');
+  assert.match((await rig.pipeline('search', 'ambulances')).stdout, 'A build has not finished');
+  assert.match(
+    (await workspace.export('csv', { out: 'all.csv' })).notices!.join(),
+    'A build has not finished',
+  );
+});
 
 test.run();
