@@ -3,9 +3,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import Database from 'better-sqlite3';
 import { packageFile } from '../../src/package-files.ts';
-import type { Line } from '../../src/ui/cli/output/terminal.ts';
 import { MirrorFolder } from './mirror.ts';
 import { scratchFolder, writeFile } from './scratch.ts';
 
@@ -132,46 +133,40 @@ export class Rig {
 
 /** Runs `json` and `text` commands in this process, through the same parser and commands, which saves their start-up time. */
 export class QuickRig extends Rig {
-  async #outcomeOf(args: string[], printed: Line[] = []) {
+  async #printedBy(args: string[]) {
     const [{ parseCommandLine }, { Terminal }] = await Promise.all([
       import('../../src/ui/cli/program.ts'),
       import('../../src/ui/cli/output/terminal.ts'),
     ]);
     const { spec, ...parsed } = parseCommandLine(args)!;
-    const print = (lines: readonly Line[]) => void printed.push(...lines);
+    const out = new PassThrough();
+    const printed = text(out);
+    const terminal = Object.assign(new Terminal(out), { quiet: true });
+    const wantsJson = args.includes('--json');
     const outcome = await spec.run({
       ...parsed,
       folder: this.root,
-      terminal: Object.assign(new Terminal(), { quiet: true, print }),
-      wantsJson: args.includes('--json'),
+      terminal,
+      wantsJson,
       interruption: () => new AbortController().signal,
       workspace: () => this.library(),
     });
-    const { value, error, exitCode } = outcome;
-    if (error || exitCode) throw new Error(`pipeline ${args.join(' ')} failed:\n${JSON.stringify(value)}`);
-    return outcome;
+    if (outcome?.error || outcome?.exitCode)
+      throw new Error(`pipeline ${args.join(' ')} failed:\n${JSON.stringify(outcome.value)}`);
+    if (outcome)
+      await (wantsJson ? terminal.printJsonResult(outcome.value) : terminal.printResult(outcome.lines()));
+    out.end();
+    return printed;
   }
 
   override async json(...args: string[]) {
     // A script that NODE_OPTIONS preloads needs the command to run in a process of its own.
     if (this.env.NODE_OPTIONS) return super.json(...args);
-    return JSON.parse(JSON.stringify((await this.#outcomeOf([...args, '--json'])).value));
+    return JSON.parse(await this.#printedBy([...args, '--json']));
   }
 
   /** Returns the result as a person would see it. Throws if the command fails. */
-  async text(...args: string[]) {
-    const printed: Line[] = [];
-    const { lines } = await this.#outcomeOf(args, printed);
-    return [...printed, ...lines()]
-      .map((line) =>
-        [line]
-          .flat()
-          .map((piece) => (typeof piece === 'string' ? piece : piece.text))
-          .join(''),
-      )
-      .map((line) => `${line}\n`)
-      .join('');
-  }
+  text = (...args: string[]) => this.#printedBy(args);
 }
 
 /** Polls until `check` holds, for things that another process is doing. */

@@ -29,12 +29,17 @@ export interface Progress {
 
 export class Terminal {
   quiet = false;
-  readonly #writeResult = process.stdout.write.bind(process.stdout);
-  readonly #colored = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  readonly #writeResult: Writable['write'];
+  readonly #colored: boolean;
   readonly #live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   #phase: { label: string; startedAtMs: number; doneAtStart: number } | undefined;
   #shownAtMs = performance.now();
   #lineIsShown = false;
+
+  constructor(out: Writable & { readonly isTTY?: boolean } = process.stdout) {
+    this.#writeResult = out.write.bind(out);
+    this.#colored = out.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  }
 
   /** Sends whatever else writes to stdout, such as a user's rule that logs, to stderr. */
   reserveStdout(): void {
