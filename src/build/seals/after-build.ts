@@ -6,6 +6,7 @@ import { type DocketFile, readDocketFile } from '../../workspace/formats/docket-
 import { readSeal, type Seal } from '../../workspace/formats/seal-file.ts';
 import { reviewProof } from '../reports/proof.ts';
 import type { Session } from '../session/session.ts';
+import { hasBlockingGaps } from './blocking-gaps.ts';
 import type { LockedSeal } from './lock-format.ts';
 import type { Lockfile } from './lockfile.ts';
 import { isQuiet } from './quiet.ts';
@@ -50,11 +51,13 @@ async function provenDocket(built: SealReview, isSealed: boolean): Promise<Docke
 }
 
 async function sealWhenQuiet(built: SealReview, proven: DocketFile | undefined): Promise<Seal | undefined> {
-  const { id, context, notice, heardFromApi, hasNews } = built;
+  const { id, context, session, notice, heardFromApi, hasNews } = built;
   const { auto, quietDays } = context.config.seal;
   // A failing API can look like a docket with no comments, however often it is asked.
   if (!auto || !heardFromApi || hasNews || !proven?.pull.posted || !isQuiet(proven, quietDays))
     return undefined;
+  // A denied file may stay missing for good, and each attempt to seal scans the docket again.
+  if (hasBlockingGaps(session.log.tally(id))) return undefined;
   const seal = await sealIfSettled(built, { reason: 'auto', allowGaps: false });
   if (seal) notice(`${id} is complete and has been quiet for ${quietDays} days, so it is now sealed.`);
   return seal;

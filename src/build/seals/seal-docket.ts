@@ -8,7 +8,7 @@ import { utcInstant } from '../../../rules/dates.ts';
 import { OCR } from '../../../rules/names.ts';
 import { PipelineError } from '../../errors.ts';
 import { type Brief, countsIn } from '../../workspace/formats/counts.ts';
-import { isUnfinishedPull, unfetchedGaps } from '../../workspace/formats/docket-file.ts';
+import { unfetchedGaps } from '../../workspace/formats/docket-file.ts';
 import type { Gap } from '../../workspace/formats/gap.ts';
 import { countIds } from '../../workspace/formats/id-ranges.ts';
 import { digestOf, hashDocket, writeManifest } from '../../workspace/formats/manifest.ts';
@@ -16,6 +16,7 @@ import { formatSeal, readSeal, type Seal, sealPath, sealToken } from '../../work
 import type { Layout } from '../../workspace/paths/layout.ts';
 import { type Survey, survey } from '../reports/survey.ts';
 import type { Session } from '../session/session.ts';
+import { blocksSealing } from './blocking-gaps.ts';
 
 const MOST_LISTED = 20;
 
@@ -26,9 +27,6 @@ export interface Sealing {
   /** For a seal that was first made elsewhere. */
   readonly sealedAt?: string;
 }
-
-const blocksSealing = (docket: string, gap: Gap): boolean =>
-  gap.status === 'missing' || gap.status === 'ocr_needed' || isUnfinishedPull(docket, gap);
 
 function refusal(
   docket: string,
