@@ -2,7 +2,7 @@
 
 import { readdirSync, statSync } from 'node:fs';
 import type { BuildState } from '../graph/runtime.ts';
-import { fastHash, listingHash } from './hashes.ts';
+import { addToChecksum, fastHash, listingHash } from './hashes.ts';
 import { type QuickStat, quickStatIn } from './quick-stat.ts';
 import type { ShardTable } from './shard-table.ts';
 import { type PackedShard, STAT_FIELDS } from './shard.ts';
@@ -19,8 +19,8 @@ export interface CheckRequest {
 
 export interface ShardReport {
   readonly number: number;
-  /** How many branches are unchanged. */
-  readonly unchanged: number;
+  /** The checksum of the branches' names. */
+  readonly names: number;
   /** The branches that have changed or are not settled. */
   readonly notable: (readonly [branch: string, buildState: BuildState, isUnchanged: boolean])[];
   /** Stands for the stats of all the shard's files. Undefined if any of them differs from the disk. */
@@ -69,21 +69,22 @@ function checkShard(
   };
 
   const notable: ShardReport['notable'] = [];
-  let at = 0;
+  let [at, names] = [0, 0];
   for (const entry of entries) {
     const [branch, buildState] = entry;
+    names = addToChecksum(names, branch);
     let unchanged = entry.length > 2;
     for (let index = 2; index < entry.length; index++, at += STAT_FIELDS) {
       unchanged &&= isUnchanged(branch, entry[index]!, at);
     }
     if (!unchanged || buildState !== 'settled') notable.push([branch, buildState, unchanged]);
   }
-  const changed = notable.filter(([, , unchanged]) => !unchanged).length;
+  const isAllUnchanged = notable.every(([, , unchanged]) => unchanged);
   return {
     notable,
     refreshed,
-    unchanged: entries.length - changed,
-    digest: changed === 0 ? fastHash(new Uint8Array(stats.buffer)) : undefined,
+    names,
+    digest: isAllUnchanged ? fastHash(new Uint8Array(stats.buffer)) : undefined,
   };
 }
 

@@ -33,3 +33,14 @@ export function sha256OfLines(lines: Iterable<string>): string {
 /** Hashes a folder's listing to 53 bits, so that the hash fits in a double in a packed stat record. */
 export const listingHash = (names: Iterable<string>): number =>
   Number(xx.h64([...names].toSorted().join('/')) >> 11n);
+
+/**
+ * Adds a name to a 32-bit checksum of a set of names, in which order does not matter. Start from zero.
+ * This is FNV-1a with a last mixing step, since a call into xxhash for each comment would slow an idle build.
+ */
+export function addToChecksum(checksum: number, name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return (checksum + (hash ^ (hash >>> 13))) | 0;
+}

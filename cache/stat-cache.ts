@@ -7,6 +7,7 @@ import type { BranchRef } from '../graph/store.ts';
 import { CheckPool, type PoolOptions } from './check-pool.ts';
 import type { ShardReport } from './check-shard.ts';
 import type { CacheDatabase } from './database.ts';
+import { NameSet } from './name-set.ts';
 import type { ShardTable } from './shard-table.ts';
 import { shardOf, unsettled, watching } from './shard.ts';
 import { recordOf, statIfPresent } from './stat-record.ts';
@@ -16,11 +17,23 @@ import { listTree } from './tree-listing.ts';
 // With fewer folders than this, listing them in the next build costs less than checking them again in this build.
 const FOLDERS_WORTH_CONFIRMING = 1000;
 
+// A pull can wait on its sources for hours. After this long the disk is scanned again, so that the build has the edits
+// that were made meanwhile.
+const LONGEST_SURVEY_AGE_MS = 60_000;
+
 export interface StatCacheOptions extends Omit<PoolOptions, 'databasePath'> {
   /** The folder that holds a folder for each tree, which in turn holds a folder for each branch. */
   readonly forestFolder: string;
   /** Returns true for a name in a tree's folder that is neither a branch nor a loose file to report. */
   readonly isIgnoredInTree: (name: string) => boolean;
+}
+
+/** What a scan of one tree found. */
+export interface TreeSurvey {
+  /** A digest for each shard in which no file has changed. While it is the same, the covered branches have the same files. */
+  readonly digests: ReadonlyMap<number, string>;
+  /** Returns false for a branch that no build has seen yet. Its shard's digest says nothing about its files. */
+  covers(branch: string): boolean;
 }
 
 type Report = Omit<ShardReport, 'refreshed'>;
@@ -35,6 +48,7 @@ export class StatCache {
   readonly #builtNow = new Map<string, { count: number; shards: Set<number> }>();
   /** What `survey` found in each tree's shards. A report is dropped once it is used, or a branch in it is touched. */
   readonly #surveyed = new Map<string, Map<number, Report>>();
+  #lastSurveyMs = 0;
 
   constructor(database: CacheDatabase, shards: ShardTable, options: StatCacheOptions) {
     this.#database = database;
@@ -43,14 +57,25 @@ export class StatCache {
     this.#pool = new CheckPool(shards, { ...options, databasePath: database.sqlite.name });
   }
 
-  /**
-   * Compares a tree with the disk ahead of `suspects`, which then need not look again. Returns a digest for each shard
-   * in which no file has changed. While a shard has the same digest, its branches have the same files.
-   */
-  async survey(tree: string): Promise<Map<number, string>> {
+  /** Compares a tree with the disk ahead of `suspects`, which then need not look again. */
+  async survey(tree: string): Promise<TreeSurvey> {
     const reports = await this.#check(tree, this.#shards.numbers(tree));
     this.#surveyed.set(tree, reports);
-    return new Map([...reports.values()].flatMap(({ number, digest }) => (digest ? [[number, digest]] : [])));
+    this.#lastSurveyMs = Date.now();
+    const digests = new Map(
+      [...reports.values()].flatMap(({ number, digest }) => (digest ? [[number, digest]] : [])),
+    );
+    const branchesByShard = new Map<number, NameSet>();
+    const covers = (branch: string): boolean => {
+      const number = shardOf(branch);
+      if (!branchesByShard.has(number))
+        branchesByShard.set(
+          number,
+          new NameSet(this.#shards.read(tree, number).entries.map(([name]) => name)),
+        );
+      return branchesByShard.get(number)!.has(branch);
+    };
+    return { digests, covers };
   }
 
   /** Says that a branch's files may have changed since `survey`. */
@@ -58,12 +83,13 @@ export class StatCache {
     this.#surveyed.get(tree)?.delete(shardOf(branch));
   }
 
-  /** Also counts the known branches that are unchanged, and so are still there. */
+  /** Also returns the checksum of the known branches' names, if every shard was checked. */
   async #knownSuspects(
     tree: string,
     rulesKey: string | null,
     skipped: readonly string[],
-  ): Promise<{ known: Suspect[]; present: number }> {
+  ): Promise<{ known: Suspect[]; knownNames: number | undefined }> {
+    if (Date.now() - this.#lastSurveyMs > LONGEST_SURVEY_AGE_MS) this.#surveyed.clear();
     const keys = this.#shards.rulesKeys(tree);
     const surveyed = this.#surveyed.get(tree) ?? new Map<number, Report>();
     this.#surveyed.delete(tree);
@@ -71,33 +97,37 @@ export class StatCache {
     const hasSameRules = (number: number): boolean => rulesKey !== null && keys.get(number) === rulesKey;
     const unsurveyed = [...keys.keys()].filter((number) => hasSameRules(number) && !surveyed.has(number));
     const checked = await this.#check(tree, unsurveyed);
-    let present = 0;
+    let names = 0;
     const known = [...keys.keys()].flatMap((number) => {
       const report = hasSameRules(number) ? (checked.get(number) ?? surveyed.get(number)) : undefined;
-      present += report?.unchanged ?? 0;
+      names = (names + (report?.names ?? 0)) | 0;
       const branches =
         report?.notable.filter(([, state, isUnchanged]) => !isUnchanged || !onlyWaitsFor(state, skipped)) ??
         this.#shards.read(tree, number).entries;
       return branches.map(([branch, buildState]) => ({ branch, failedBefore: buildState === 'failed' }));
     });
-    return { known, present };
+    return { known, knownNames: [...keys.keys()].every(hasSameRules) ? names : undefined };
   }
 
   async suspects(tree: string, rulesKey: string | null, skipped: readonly string[] = []): Promise<Suspect[]> {
-    const { known, present } = await this.#knownSuspects(tree, rulesKey, skipped);
+    const { known, knownNames } = await this.#knownSuspects(tree, rulesKey, skipped);
     const tables = { database: this.#database, shards: this.#shards };
     const listing = listTree(tables, tree, join(this.#options.forestFolder, tree), {
       isIgnored: this.#options.isIgnoredInTree,
-      present,
+      knownNames,
     });
     this.looseFiles.set(tree, listing.looseFiles);
+    // A survey takes a branch for unchanged even if its folder was removed afterwards.
+    const gone = new Set(listing.goneBranches);
+    for (const { branch } of known) gone.delete(branch);
+    const others = [...gone, ...listing.newBranches];
     if (this.#database.writable) {
       for (const branch of listing.newBranches) this.suspect({ tree, branch }, 'unsettled');
       this.#shards.saveEdits();
       listing.save();
       this.#database.commit();
     }
-    return known.concat(listing.newBranches.map((branch) => ({ branch, failedBefore: false })));
+    return known.concat(others.map((branch) => ({ branch, failedBefore: false })));
   }
 
   async #check(tree: string, shards: readonly number[]): Promise<Map<number, Report>> {

@@ -1,5 +1,6 @@
 // What the rest of the application passes to a pull, and gets back. Sources only write source files.
 
+import type { TreeSurvey } from '../../../cache/stat-cache.ts';
 import type { SourceContext } from '../../workspace/config/sources.ts';
 import type { SelectedDocket } from '../../workspace/targets/selection.ts';
 
@@ -18,11 +19,8 @@ export interface PullRequest extends SourceContext {
   readonly limit: number;
   /** A frozen docket is selected, but no source is asked about it and nothing is written in it. */
   readonly isFrozen?: (docket: string) => boolean;
-  /**
-   * Looks at a docket's files, and returns a digest for each shard of comments in which none has changed since the
-   * last build. Without this, the pull stats every file itself.
-   */
-  readonly survey?: (docket: string) => Promise<ReadonlyMap<number, string>>;
+  /** Scans a docket's files for changes since the last build. Without this, the pull stats every file itself. */
+  readonly survey?: (docket: string) => Promise<TreeSurvey>;
   readonly signal: AbortSignal;
   readonly report: (event: PullEvent) => void;
   /** Called after a comment's files are in place. A new comment that is already withdrawn gets both calls. */

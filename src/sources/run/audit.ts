@@ -53,8 +53,10 @@ export async function findSuspects(docket: DocketPull): Promise<NameSet> {
     docket.noteListed(id);
   };
 
-  const digests = docket.only || request.force ? undefined : await request.survey?.(docket.id);
+  const survey = docket.only || request.force ? undefined : await request.survey?.(docket.id);
+  const digests = survey?.digests;
   const earlier = ledger.audits.of(docket.id);
+  // An audit still stands if the scan gives its shard the digest that it had then.
   const standing = new Map([...earlier].filter(([shard, { digest }]) => digest === digests?.get(shard)));
   for (const id of [...standing.values()].flatMap(({ wanting }) => wanting)) {
     docket.wantsFiles = true;
@@ -72,7 +74,7 @@ export async function findSuspects(docket: DocketPull): Promise<NameSet> {
     const audit = audits.get(shard) ?? { digest: digests?.get(shard) ?? null, wanting: [] };
     audits.set(shard, audit);
     if (needsUpdate) suspect(id);
-    if (needsUpdate || !isScanned) audit.digest = null;
+    if (audit.digest && (needsUpdate || !isScanned || !survey?.covers(id))) audit.digest = null;
     if (wantsFiles) audit.wanting.push(id);
     docket.wantsFiles ||= wantsFiles;
   }

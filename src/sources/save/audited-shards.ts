@@ -34,7 +34,7 @@ export class AuditedShards {
       insert.run(docket, shard, digest, JSON.stringify(wanting));
   }
 
-  /** Call this when the ledger's entry for a comment changes. */
+  /** Call this when a comment is first supplied, and when its entry in the ledger changes. */
   doubt(docket: string, id: string): void {
     this.#database
       .sql(`INSERT INTO audits (docket, shard) VALUES (?, ?)

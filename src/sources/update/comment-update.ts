@@ -170,6 +170,8 @@ export class CommentUpdate {
     }
     if (entry?.stamps || (this.held && docket.hadSuppliedIds)) return;
     if (docket.gaps.find(this.id, 'record')?.status === DELETED.status) return;
+    // The next pull must check this comment, even if this update is stopped before it reaches the ledger.
+    docket.context.ledger.audits.doubt(docket.id, this.id);
     docket.suppliedIds.add(this.id);
     docket.context.flusher.add(docket.suppliedIds.path);
   }

@@ -2,12 +2,16 @@
 
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { join } from 'node:path';
 import { mock } from 'node:test';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { isQuiet } from '../../../src/build/seals/quiet.ts';
 import { openWorkspace } from '../../../src/index.ts';
 import type { FakeBucket } from '../../fakes/bucket.ts';
 import { blankPage, png } from '../../support/documents-scans.ts';
+import type { InventedComment } from '../../support/mirror.ts';
+import { writeFile } from '../../support/scratch.ts';
 import { LETTER } from './pulled-world.ts';
 import { DOCKET, idOf, numbers, World } from './world.ts';
 
@@ -18,7 +22,10 @@ test.before(() => {
 });
 test.after(() => mock.restoreAll());
 
-/** Returns each stat and each read of something in a comment's folder, as `statSync 0002/comment.json`. */
+/**
+ * Returns each stat and each read of something in a comment's folder, as `statSync 0002/comment.json`.
+ * No docket in this file may have three shards, since from then on the process would stat files without Node.
+ */
 async function looksDuring(work: () => Promise<unknown>) {
   const spies = (['statSync', 'readFileSync', 'readdirSync'] as const).map(
     (name) => [name, mock.method(fs, name)] as const,
@@ -88,6 +95,83 @@ test('what the pull writes after the scan is built by the same build', async () 
   await build().finally(() => later.mock.restore());
   assert.match(world.text(5, 'combined.md'), 'At last.');
 });
+
+test('a comment that the scan does not know yet is still checked', async () => {
+  const { world, workspace, build } = await builtWorld();
+  world.mirror.put(DOCKET, idOf(6), { files: LETTER });
+  await world.pull();
+  // This build checks the disk, and is stopped before its engine has seen the comment.
+  const stop = new AbortController();
+  world.mirror.put(DOCKET, idOf(5000));
+  await workspace.build({
+    targets: [DOCKET],
+    ocr: false,
+    signal: stop.signal,
+    onEvent: (event) => event.kind === 'pulling' && stop.abort(),
+  });
+  fs.rmSync(world.path(6, 'attachment_1.txt'));
+  await build();
+  assert.ok(fs.existsSync(world.path(6, 'attachment_1.txt')));
+});
+
+test('a folder that is renamed during the pull is built under its new name', async () => {
+  const world = new World();
+  const bucket = await world.useBucket();
+  world.mirror.put(DOCKET, idOf(2));
+  const folder = (name: string) => world.layout.commentFolder(DOCKET, name);
+  writeFile(join(folder('draft-1'), 'letter.txt'), 'Our own letter on ferries.');
+  const workspace = await openWorkspace(world.layout.root, { environment: world.environment });
+  await workspace.build();
+  await workspace.build();
+  bucket.intercept = () => {
+    if (fs.existsSync(folder('draft-1'))) fs.renameSync(folder('draft-1'), folder('final-1'));
+  };
+  await workspace.build();
+  const found = async () => (await workspace.search({ query: 'ferries' })).hits.map(({ id }) => id);
+  assert.equal(await found(), ['final-1']);
+});
+
+test('a file that is edited during a long pull is built by the same build', async () => {
+  const world = new World();
+  world.mirror.put(DOCKET, idOf(2));
+  const bucket = await world.useBucket();
+  const workspace = await openWorkspace(world.layout.root, { environment: world.environment });
+  writeFile(world.path(2, 'notes.txt'), 'A first thought.');
+  for (const _ of [1, 2]) await workspace.build({ ocr: false });
+  const now = Date.now.bind(Date);
+  let delayMs = 0;
+  const slow = mock.method(Date, 'now', () => now() + delayMs);
+  bucket.intercept = () => {
+    delayMs = 120_000;
+    writeFile(world.path(2, 'notes.txt'), 'A second thought.');
+  };
+  await workspace.build({ ocr: false }).finally(() => slow.mock.restore());
+  assert.match(world.text(2, 'combined.md'), 'A second thought.');
+});
+
+for (const [kind, invented] of [
+  ['awaits OCR', { files: { 'attachment_1.png': png(blankPage()) } }],
+  ['has a file that was denied', { missing: ['attachment_1.txt'] }],
+] satisfies [string, InventedComment][]) {
+  test(`a quiet docket is scanned once while it cannot be sealed, because a comment ${kind}`, async () => {
+    const world = new World().useMirrorFolder();
+    const api = await world.useApi();
+    await world.useDownloads();
+    const closed = { commentEndDate: '2020-01-01T00:00:00Z', modifyDate: '2020-01-01T00:00:00Z' };
+    api.putDocument(DOCKET, idOf(1), closed);
+    for (const source of [api, world.mirror])
+      source.put(DOCKET, idOf(2), { ...invented, modifyDate: closed.modifyDate });
+    const workspace = await openWorkspace(world.layout.root, { environment: world.environment });
+    const build = () => workspace.build({ targets: [DOCKET], ocr: false });
+    await build();
+    await build();
+    assert.ok(world.docket().pull.proven && isQuiet(world.docket(), 365));
+    assert.equal(
+      (await looksDuring(build)).toSorted(),
+      ['', ...fs.readdirSync(world.path(2))].map((name) => `statSync 0002/${name}`).toSorted(),
+    );
+  });
+}
 
 /** Returns how each page of comments was asked for since the last call. */
 const pagesAsked = (bucket: FakeBucket) =>

@@ -160,7 +160,7 @@ export class World {
       const stats = readdirSync(folder).map((name) => `${name} ${stampOf(join(folder, name))}`);
       digests.set(shardOf(id), fastHash(`${digests.get(shardOf(id))} ${id} ${stats.join()}`));
     }
-    return digests;
+    return { digests, covers: () => true };
   }
 
   path(number: number, name = '') {
