@@ -20,6 +20,10 @@ import { readJson } from './read-records.ts';
 /** Up to this many named comments are each listed by their own prefix. */
 const MOST_PREFIXES = 10;
 
+// The mirror runs behind the agency, and the API's newest rows do not show every change, such as a replaced file.
+// So the mirror is listed this often even when the API has no news.
+const LONGEST_UNLISTED_MS = 24 * 3_600_000;
+
 const COMMENT_FOLDERS = ['comments', 'comments_attachments'] as const;
 
 type List = (
@@ -61,7 +65,7 @@ async function listNamedComments(list: List, docket: DocketPull, only: ReadonlyS
 
 /** Leaves in the ledger just the pages that the mirror has answered with, even if the listing fails part of the way. */
 async function listEveryComment(list: List, docket: DocketPull): Promise<void> {
-  const { ledger, request } = docket.context;
+  const { ledger, request, startedMs } = docket.context;
   const earlier = ledger.objects.pageDigests(docket.id);
   const unlisted = new Set(earlier.keys());
   const listFolder = async (folder: MirrorFolderName): Promise<void> => {
@@ -76,11 +80,17 @@ async function listEveryComment(list: List, docket: DocketPull): Promise<void> {
   };
   try {
     await allEnded(COMMENT_FOLDERS.map(listFolder));
+    ledger.setNote(docket.id, NOTES.mirrorListedMs, String(startedMs));
   } finally {
     if (unlisted.size > 0) ledger.setNote(docket.id, NOTES.listingIsSeen, '');
     for (const name of unlisted) ledger.objects.deletePage(docket.id, name);
     ledger.objects.usePages(docket.id);
   }
+}
+
+function mayGoUnlisted({ id, isCurrent, context: { ledger, startedMs } }: DocketPull): boolean {
+  if (!isCurrent || !ledger.note(id, NOTES.listingIsSeen)) return false;
+  return Math.abs(startedMs - Number(ledger.note(id, NOTES.mirrorListedMs) ?? 0)) < LONGEST_UNLISTED_MS;
 }
 
 /** Reads the docket's own record, or the records of its documents. */
@@ -123,7 +133,7 @@ async function readMetadata(
  * gap until the caller ends the listing, and so it does if the listing fails after the mirror has answered.
  */
 export async function listDocket(mirror: Mirror, docket: DocketPull): Promise<boolean> {
-  const { only, context } = docket;
+  const { only } = docket;
   let hasAnswered = false;
   const list: List = async function* (folder, prefix, earlier) {
     for await (const page of mirror.list(docket.id, folder, prefix, earlier)) {
@@ -137,9 +147,7 @@ export async function listDocket(mirror: Mirror, docket: DocketPull): Promise<bo
   };
   const listComments = async (): Promise<void> => {
     if (only) return listNamedComments(list, docket, only);
-    // The mirror copies the agency, so it can have no news that the agency does not.
-    if (docket.isCurrent && context.ledger.note(docket.id, NOTES.listingIsSeen)) return;
-    return listEveryComment(list, docket);
+    if (!mayGoUnlisted(docket)) return listEveryComment(list, docket);
   };
   await allEnded([
     listComments(),

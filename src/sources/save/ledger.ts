@@ -16,6 +16,8 @@ export const NOTES = {
   folder: 'folder',
   /** It is not blank while every object in the saved pages of the mirror's listing is known to be processed. */
   listingIsSeen: 'listing is seen',
+  /** When the pull that last listed all of the mirror's comments started, in milliseconds. */
+  mirrorListedMs: 'mirror listed',
   newestChange: 'newest change',
   /** The table `listed` has every row that the API had changed by this time. */
   listedUntil: 'listed until',

@@ -217,7 +217,7 @@ test('a bucket that ignores where a page should start is still listed whole', as
   assert.equal([changes, faults], [['added 0095'], []]);
 });
 
-test('the mirror is not listed while the API has no news and nothing is wanted', async () => {
+test('the mirror is listed only once a day while the API has no news and nothing is wanted', async () => {
   const { world, bucket } = await bucketWorld();
   const api = await world.useApi();
   for (const number of numbers(1, 9)) api.put(DOCKET, idOf(number * 10));
@@ -228,6 +228,12 @@ test('the mirror is not listed while the API has no news and nothing is wanted',
   await pull();
   await pull();
   assert.equal(await pull(), { isListed: false, api: 2, changes: [] });
+
+  world.mirror.put(DOCKET, idOf(50), { withdrawn: true });
+  const now = Date.now();
+  const nextDay = mock.method(Date, 'now', () => now + 25 * 3_600_000);
+  const afterADay = await pull().finally(() => nextDay.mock.restore());
+  assert.equal(afterADay.changes, ['withdrawn 0050']);
 
   const late = { modifyDate: '2026-08-09T00:00:00Z', missing: ['attachment_1.txt'] };
   api.put(DOCKET, idOf(95), late);
