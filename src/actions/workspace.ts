@@ -127,7 +127,7 @@ export class Workspace {
 
   /**
    * Gives the hits of `search` a part at a time, for when there are too many to hold. There is at least one part, and
-   * each has the same totals. The index stays open until the loop over them ends.
+   * each has the same totals. The index stays open until the last part is read, or the loop over them ends.
    */
   async *searchInParts(options?: SearchOptions): AsyncGenerator<SearchResult> {
     try {

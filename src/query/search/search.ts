@@ -87,13 +87,18 @@ async function accountOf(
   return { query: readingOf(query), notices: query.notices, otherForms };
 }
 
-/** Yields at least one result. Each has the same totals, and the next hits. */
-async function* partsOf(
+/** A result whose hits are in order, but not yet read. */
+interface RankedResult {
+  readonly hitCount: number;
+  /** Returns the totals, with the hits from `start` up to `end`. */
+  readonly readPart: (start: number, end?: number) => Promise<SearchResult>;
+}
+
+async function rankedResult(
   searching: Searching,
   request: SearchRequest,
   options: SearchOptions,
-  hitsPerPart: number,
-): AsyncGenerator<SearchResult> {
+): Promise<RankedResult> {
   const { countBy, offset, limit, byComment } = request;
   const { found, matches, total, best } = await findTextHits(searching, request);
   const account = await accountOf(request.query, searching, found, options);
@@ -111,39 +116,52 @@ async function* partsOf(
     unsearched: await searching.scope.unreadAttachments(),
     ...(matches.leftOut && { leftOut: matches.leftOut() }),
   };
-  if (countBy)
-    return yield { ...totals, hits: [], ...(await countMatches(searching, found, { ...request, countBy })) };
-  const ranked = offset < total ? await best(offset + limit) : [];
+  if (countBy) {
+    const counts = await countMatches(searching, found, { ...request, countBy });
+    return { hitCount: 0, readPart: async () => ({ ...totals, hits: [], ...counts }) };
+  }
+  const ranked = offset < total ? (await best(offset + limit)).slice(offset) : [];
   const terms = matches.terms.map(({ term }) => term);
-  let at = offset;
-  do {
-    const locations = ranked.slice(at, (at += hitsPerPart)).map((passage): HitLocation => ({
-      passage,
-      pages: byComment ? hitsIn(matches, commentOf(passage)) : undefined,
-      folded: matches.folds.get(commentOf(passage)),
-    }));
-    yield { ...totals, hits: await hitsAt(searching, locations, terms, options) };
-  } while (at < ranked.length);
+  return {
+    hitCount: ranked.length,
+    async readPart(start, end) {
+      const locations = ranked.slice(start, end).map((passage): HitLocation => ({
+        passage,
+        pages: byComment ? hitsIn(matches, commentOf(passage)) : undefined,
+        folded: matches.folds.get(commentOf(passage)),
+      }));
+      return { ...totals, hits: await hitsAt(searching, locations, terms, options) };
+    },
+  };
 }
 
 export async function searchText(place: IndexPlace, options: SearchOptions = {}): Promise<SearchResult> {
   const request = requestOf(options);
-  return whileSearching(place, request.filters, async (searching) => {
-    const whole = await partsOf(searching, request, options, Infinity).next();
-    return whole.value as SearchResult;
-  });
+  return whileSearching(place, request.filters, async (searching) =>
+    (await rankedResult(searching, request, options)).readPart(0),
+  );
 }
 
-/** Gives the hits of `searchText` a part at a time, all from one snapshot. Only their order is held throughout. */
+/**
+ * Yields the result of `searchText` in one or more parts, each with the same totals and the next hits.
+ * The stores are closed before the last part, because no build can erase withdrawn text while they are open, and
+ * a caller may wait for hours on a pager.
+ */
 export async function* searchTextInParts(
   place: IndexPlace,
   options: SearchOptions = {},
 ): AsyncGenerator<SearchResult> {
   const request = requestOf(options);
   const searching = await startSearching(place, request.filters);
+  let lastPart: SearchResult;
   try {
-    yield* partsOf(searching, request, options, HITS_PER_PART);
+    const { hitCount, readPart } = await rankedResult(searching, request, options);
+    let start = 0;
+    for (; start + HITS_PER_PART < hitCount; start += HITS_PER_PART)
+      yield await readPart(start, start + HITS_PER_PART);
+    lastPart = await readPart(start);
   } finally {
     await searching.close();
   }
+  yield lastPart;
 }

@@ -5,6 +5,8 @@ import { safeJson } from '../../../safe-text.ts';
 const ROWS_PER_PIECE = 2000;
 const LIST_END = '\n  ]';
 
+export type WithList<List extends string> = Readonly<Record<List, readonly unknown[]>>;
+
 const isLongList = (value: unknown): value is unknown[] =>
   Array.isArray(value) && value.length > ROWS_PER_PIECE;
 
@@ -14,7 +16,7 @@ const memberText = (name: string, value: unknown): string =>
 const openedList = (name: string, rows: readonly unknown[]): string =>
   memberText(name, rows).slice(0, -LIST_END.length);
 
-function furtherRows(name: string, rows: readonly unknown[]): string {
+export function furtherRows(name: string, rows: readonly unknown[]): string {
   const opened = openedList(name, rows);
   return `,${opened.slice(opened.indexOf('\n'))}`;
 }
@@ -37,21 +39,14 @@ export function* jsonPieces(result: object): Generator<string> {
   yield '\n}\n';
 }
 
-/**
- * The pieces add up to the JSON of one result that has the lists of all the parts, as its last member.
- * Only a sole part may have an empty list.
- */
-export async function* joinedJsonPieces<List extends string>(
-  parts: AsyncIterable<Readonly<Record<List, readonly unknown[]>>>,
-  list: List,
-): AsyncGenerator<string> {
-  const end = `${LIST_END}\n}`;
-  let isFirst = true;
-  for await (const part of parts) {
-    if (part[list].length === 0) return yield* jsonPieces(part);
-    const { [list]: rows, ...others } = part;
-    yield isFirst ? safeJson({ ...others, [list]: rows }, 2).slice(0, -end.length) : furtherRows(list, rows);
-    isFirst = false;
-  }
-  yield `${end}\n`;
+/** Returns the JSON of a result with `list` as its last member, up to the end of that list's last row. */
+export function openedResult<List extends string>(result: WithList<List>, list: List): string {
+  const { [list]: rows, ...others } = result;
+  return safeJson({ ...others, [list]: rows }, 2).slice(0, -`${LIST_END}\n}`.length);
+}
+
+/** Returns the text that ends an opened result. Any `members` come after its list. */
+export function resultEnd(members: object = {}): string {
+  const further = Object.entries(members).filter(([, value]) => value !== undefined);
+  return `${LIST_END}${further.map(([name, value]) => `,\n${memberText(name, value)}`).join('')}\n}\n`;
 }

@@ -3,7 +3,7 @@
 import { Writable } from 'node:stream';
 import { duration, grouped } from '../../../figures.ts';
 import { oneLine, printable, safeJson } from '../../../safe-text.ts';
-import { joinedJsonPieces, jsonPieces } from './json-pieces.ts';
+import { furtherRows, jsonPieces, openedResult, resultEnd, type WithList } from './json-pieces.ts';
 
 const LIVE_INTERVAL_MS = 100;
 // In a log every line stays, so progress is printed far less often.
@@ -35,6 +35,8 @@ export class Terminal {
   #phase: { label: string; startedAtMs: number; doneAtStart: number } | undefined;
   #shownAtMs = performance.now();
   #lineIsShown = false;
+  /** `printJsonParts` has begun a value, and has not ended it. */
+  #jsonIsOpen = false;
 
   constructor(out: Writable & { readonly isTTY?: boolean } = process.stdout) {
     this.#writeResult = out.write.bind(out);
@@ -86,16 +88,22 @@ export class Terminal {
     return this.#writeInTurn(this.#rendered(lines));
   }
 
+  /** After `printJsonParts` has failed midway, this adds to its value, so that stdout still has one JSON value. */
   printJsonResult(value: object): Promise<boolean> {
-    return this.#writeInTurn(jsonPieces(value));
+    const pieces = this.#jsonIsOpen ? [resultEnd(value)] : jsonPieces(value);
+    this.#jsonIsOpen = false;
+    return this.#writeInTurn(pieces);
   }
 
-  /** Prints one result whose last member, `list`, comes a part at a time. */
-  async printJsonParts<List extends string>(
-    parts: AsyncIterable<Readonly<Record<List, readonly unknown[]>>>,
-    list: List,
-  ): Promise<void> {
-    for await (const piece of joinedJsonPieces(parts, list)) if (!(await this.#writeInTurn([piece]))) return;
+  /** Prints one result whose last member, `list`, comes a part at a time. Only a sole part may have an empty list. */
+  async printJsonParts<List extends string>(parts: AsyncIterable<WithList<List>>, list: List): Promise<void> {
+    for await (const part of parts) {
+      if (part[list].length === 0) return void (await this.printJsonResult(part));
+      const piece = this.#jsonIsOpen ? furtherRows(list, part[list]) : openedResult(part, list);
+      this.#jsonIsOpen = true;
+      if (!(await this.#writeInTurn([piece]))) return;
+    }
+    await this.printJsonResult({});
   }
 
   /** Prints lines for a command that keeps running. */

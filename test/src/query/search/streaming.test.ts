@@ -1,7 +1,9 @@
+import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { searchTextInParts } from '../../../../src/query/search/search.ts';
+import { type SearchResult, searchTextInParts } from '../../../../src/query/search/search.ts';
 import { safeJson } from '../../../../src/safe-text.ts';
+import { Connection } from '../../../../src/stores/base/connection.ts';
 import { Rig } from '../../../support/rig.ts';
 import { idOf, runSql, StoreRig } from '../../stores/rig.ts';
 
@@ -41,14 +43,32 @@ test('a streamed search prints one JSON value, or every hit and then the totals'
   assert.match(text.stdout, /\n2,100 hits in 2,100 comments.\nRead as: fee\n$/);
 });
 
-test('a closed pipe ends the search quietly, before it reads the later hits', async () => {
-  // Reading the last hit would now fail.
+test('a caller that waits on the last part does not keep a build from erasing text', async () => {
+  for (const options of [{ limit: 1000 }, { limit: 1001 }, { countBy: 'day' }] as const) {
+    const parts = searchTextInParts(stores, options);
+    await parts.next();
+    if (options.limit === 1001) await parts.next();
+    const index = new Connection(new Database(stores.layout.index, { timeout: 0 }));
+    assert.not.throws(() => index.eraseDeletedBytes());
+    index.close();
+    assert.ok((await parts.next()).done);
+  }
+});
+
+test('a failure after the first hits still gives one JSON value, with the error', async () => {
+  // Reading the last hit will now fail, in the next test too.
   const last = (await stores.search('fee', { offset: COUNT - 1 })).hits[0]!.id;
   runSql(
     stores.layout.index,
     "UPDATE details SET json = '{' WHERE id = (SELECT id FROM comments WHERE comment = ?)",
     last,
   );
+  const { code, stdout } = await rig.pipeline(...args, '--json');
+  const { hits, total, error } = JSON.parse(stdout) as SearchResult & { error: object };
+  assert.equal([code, hits.length, total, Object.keys(error)], [1, 2000, COUNT, ['code', 'message']]);
+});
+
+test('a closed pipe ends the search quietly, before it reads the later hits', async () => {
   assert.is((await rig.pipeline(...args)).code, 1);
   for (const flags of [[], ['--json']]) {
     const { child, ended } = rig.start(...args, ...flags);
