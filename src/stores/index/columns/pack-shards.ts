@@ -1,7 +1,7 @@
 // Packs the shards that a change has left without columns.
 
 import type { IndexBackend } from '../tables/index-backend.ts';
-import { COLUMNS_VERSION, pack, type PackedColumn, SHARD_SIZE, shardOf } from './shards.ts';
+import { COLUMNS_VERSION, idsIn, pack, type PackedColumn, shardOf } from './shards.ts';
 
 const SHARDS_PER_WRITE = 16;
 
@@ -33,8 +33,7 @@ export async function packShards(
     const [store] = await backend.rows<{ seen: string }>('SELECT stamp AS seen FROM store');
     const packed: PackedColumn[] = [];
     for (const shard of shards.splice(0, SHARDS_PER_WRITE)) {
-      const ids = Array.from({ length: SHARD_SIZE }, (_, at) => shard * SHARD_SIZE + at);
-      const columns = await columnsFromRows(backend, COLUMN_NAMES, ids);
+      const columns = await columnsFromRows(backend, COLUMN_NAMES, idsIn(shard));
       packed.push(...COLUMN_NAMES.map((name, at) => ({ shard, name, json: pack(columns[at]!) })));
     }
     await write(packed, store?.seen ?? '');

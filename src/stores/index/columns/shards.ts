@@ -2,7 +2,7 @@
 // A change to a comment deletes its shard's rows in the same transaction, so they are never stale, and
 // never outlast a withdrawn name. The end of a build's pass packs the shard again.
 
-/** Packing a shard takes some milliseconds, and a change to one comment packs two. */
+/** Packing a shard takes some milliseconds. A changed comment gets a new id, so two shards are packed again. */
 export const SHARD_SIZE = 512;
 
 /** Raise this when a column is added, or any value would differ, as after a change in `rules/names/`. */
@@ -10,13 +10,16 @@ export const COLUMNS_VERSION = 1;
 
 export const shardOf = (id: number): number => Math.floor(id / SHARD_SIZE);
 
+export const idsIn = (shard: number): number[] =>
+  Array.from({ length: SHARD_SIZE }, (_, at) => shard * SHARD_SIZE + at);
+
 export interface PackedColumn {
   readonly shard: number;
   readonly name: string;
   readonly json: string;
 }
 
-/** Stores each distinct value once, and then which of them each comment has, unless that goes without saying. */
+/** Stores each distinct value once, and then each comment's code. Values that are all alike or all different need no codes. */
 export function pack(values: readonly unknown[]): string {
   const codes = new Map<unknown, number>();
   for (const value of values) if (!codes.has(value)) codes.set(value, codes.size);

@@ -11,10 +11,10 @@ import { claimWorkspaceId, workspaceIdOf } from '../../../services/postgres/work
 import type { Layout } from '../../../workspace/paths/layout.ts';
 import { storeFileOf } from '../../base/derived-file.ts';
 import { latestOf, type OpenStore } from '../../base/store-kind.ts';
+import { ColumnChecker } from '../columns/column-checker.ts';
 import { packShards } from '../columns/pack-shards.ts';
 import { COLUMNS_VERSION, SHARD_SIZE, shardOf } from '../columns/shards.ts';
 import { filterColumns, passagesWithHeading, structureColumn } from '../tables/columns.ts';
-import { indexRowsIn } from '../tables/read-back.ts';
 import { headingOf, INDEX_STORE, PASSAGES_PER_COMMENT } from '../tables/schema.ts';
 import { PostgresIndexBackend } from './index-backend.ts';
 import {
@@ -99,12 +99,14 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
   readonly #client: Postgres;
   readonly #workspace: number;
   readonly #backend: PostgresIndexBackend;
+  readonly #checker: ColumnChecker;
   readonly #layout: Layout;
 
   private constructor(rows: WorkspaceRows, layout: Layout) {
     this.#client = rows.client;
     this.#workspace = rows.workspace;
     this.#backend = new PostgresIndexBackend(rows);
+    this.#checker = new ColumnChecker(this.#backend);
     this.#layout = layout;
   }
 
@@ -159,8 +161,8 @@ export class PostgresIndexStore implements OpenStore<IndexRows> {
     return rows.map(({ comment }) => unescapeNul(comment));
   }
 
-  rowsOf({ tree, branch }: BranchRef): Promise<IndexRows | undefined> {
-    return indexRowsIn(this.#backend, tree, branch);
+  rowsOf(ref: BranchRef): Promise<IndexRows | undefined> {
+    return this.#checker.checkedRowsOf(ref);
   }
 
   /** Takes the same few statements however many changes there are. */

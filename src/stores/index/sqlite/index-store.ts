@@ -3,10 +3,11 @@
 import type { BranchRef, RowChange } from '../../../../graph/store.ts';
 import type { IndexRows } from '../../../../rules/index.ts';
 import { SqliteStore } from '../../base/sqlite-store.ts';
+import { ColumnChecker } from '../columns/column-checker.ts';
 import { packShards } from '../columns/pack-shards.ts';
 import { COLUMNS_VERSION, SHARD_SIZE, shardOf } from '../columns/shards.ts';
 import { filterColumns, passagesWithHeading, structureColumn, wordsColumn } from '../tables/columns.ts';
-import { indexRowsIn, passageColumns, passageFrom, type PassageRow } from '../tables/read-back.ts';
+import { passageColumns, passageFrom, type PassageRow } from '../tables/read-back.ts';
 import { headingOf } from '../tables/schema.ts';
 import { IndexFile } from './index-file.ts';
 
@@ -14,6 +15,7 @@ const UNPACK = 'DELETE FROM columns WHERE shard = ?';
 
 export class IndexStore extends SqliteStore<IndexRows> {
   protected readonly digests = 'SELECT docket, comment, digest FROM comments JOIN details USING (id)';
+  readonly #checker = new ColumnChecker(new IndexFile(this.db));
 
   protected replace(changes: readonly RowChange<IndexRows>[]): void {
     // FTS5 writes out a segment whenever an id is lower than the last. So old rows go first,
@@ -35,8 +37,8 @@ export class IndexStore extends SqliteStore<IndexRows> {
     );
   }
 
-  rowsOf({ tree, branch }: BranchRef): Promise<IndexRows | undefined> {
-    return indexRowsIn(new IndexFile(this.db), tree, branch);
+  rowsOf(ref: BranchRef): Promise<IndexRows | undefined> {
+    return this.#checker.checkedRowsOf(ref);
   }
 
   override async scrub(): Promise<void> {

@@ -2,6 +2,7 @@ import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { COLUMNS_VERSION, SHARD_SIZE } from '../../../../src/stores/index/columns/shards.ts';
+import { commentId, DOCKET, QuickRig } from '../../../support/rig.ts';
 import { idOf, indexChange, rawBytes, runSql, StoreRig } from '../../stores/rig.ts';
 import { columnsSuite } from './columns-suite.ts';
 import { searchRigs } from './rig.ts';
@@ -55,6 +56,30 @@ test('columns that were read before a change are not written after it', async ()
   } as typeof transaction;
   await rig.index.settle();
   assert.equal(await names(rig), ['Diaz']);
+});
+
+test('verify finds a packed value that was altered or cut short, and a forced build mends it', async () => {
+  const rig = new QuickRig();
+  const mirror = rig.withMirror();
+  mirror.put(DOCKET, commentId(2), { comment: 'Keep the fee.', lastName: 'Lee' });
+  mirror.put(DOCKET, commentId(3), { comment: 'Raise the fee.', lastName: 'Diaz' });
+  await rig.build(DOCKET);
+  async function reported() {
+    const { problems } = JSON.parse((await rig.pipeline('verify', '--json')).stdout);
+    return problems.map(({ id, file }: Record<string, string>) => `${id} ${file}`);
+  }
+  for (const [json, numbers] of [
+    ["replace(json, 'Lee', 'Lea')", [2]],
+    ['substr(json, 1, 9)', [2, 3]],
+  ] as const) {
+    runSql(rig.path('data/index.sqlite'), `UPDATE columns SET json = ${json} WHERE name = 'submitter'`);
+    assert.equal(
+      await reported(),
+      numbers.map((number) => `${commentId(number)} index.sqlite`),
+    );
+    await rig.build('--force', '--offline');
+    assert.equal(await reported(), []);
+  }
 });
 
 test.run();
