@@ -68,11 +68,21 @@ async function present(outcome: Outcome): Promise<void> {
 }
 
 // A reader such as `head` may close the pipe early, which is not a failure.
+const isClosedPipe = ({ code }: NodeJS.ErrnoException): boolean =>
+  code === 'EPIPE' || code === 'ERR_STREAM_DESTROYED';
+
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'ERR_STREAM_DESTROYED') process.exitCode = EXIT.failed;
+  stream.on('error', (error: Error) => {
+    if (!isClosedPipe(error)) process.exitCode = EXIT.failed;
   });
 }
+
+process.stdout.once('error', (error: Error) => {
+  if (isClosedPipe(error)) return;
+  terminal.error(
+    `The output is incomplete: ${error.message}.\nCheck the disk that it goes to, and run the command again.`,
+  );
+});
 
 process.on('uncaughtException', (error) => {
   if (stopping.onStrayError(error)) return;

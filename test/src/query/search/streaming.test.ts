@@ -1,6 +1,9 @@
+import { spawnSync } from 'node:child_process';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { packageFile } from '../../../../src/package-files.ts';
 import { type SearchResult, searchTextInParts } from '../../../../src/query/search/search.ts';
 import { safeJson } from '../../../../src/safe-text.ts';
 import { Connection } from '../../../../src/stores/base/connection.ts';
@@ -41,6 +44,22 @@ test('a streamed search prints one JSON value, or every hit and then the totals'
   assert.ok(json.stdout === `${safeJson(await stores.search('fee', { limit: 0 }), 2)}\n`);
   assert.is(new Set(text.stdout.match(/^ABC\S+$/gm)).size, COUNT);
   assert.match(text.stdout, /\n2,100 hits in 2,100 comments.\nRead as: fee\n$/);
+});
+
+(existsSync('/dev/full') ? test : test.skip)('a full disk ends the search with a message', () => {
+  const full = openSync('/dev/full', 'w');
+  const { status, stderr } = spawnSync(process.execPath, [packageFile('bin/pipeline.js'), ...args], {
+    env: rig.env,
+    stdio: ['ignore', full, 'pipe'],
+    encoding: 'utf8',
+  });
+  closeSync(full);
+  assert.is(status, 1);
+  assert.fixture(
+    stderr,
+    'The output is incomplete: ENOSPC: no space left on device, write.\n' +
+      'Check the disk that it goes to, and run the command again.\n',
+  );
 });
 
 test('a caller that waits on the last part does not keep a build from erasing text', async () => {
