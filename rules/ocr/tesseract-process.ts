@@ -9,7 +9,8 @@ import { join } from 'node:path';
 import type { Picture } from '../readers/picture.ts';
 import { tiffFile } from './tiff-file.ts';
 
-// Nothing marks the end of a picture's table. So a blank picture follows each one, and its first row does.
+// Tesseract does not mark the end of a picture's table. So a blank picture is sent after each real one, and the
+// blank picture's first row shows that the real table is complete.
 const BLANK: Picture = { width: 1, height: 1, pixels: Uint8Array.of(255) };
 const PICTURE_ROW = /^1\t.*\n/gm;
 // The program is given the two files as these descriptors.

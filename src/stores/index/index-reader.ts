@@ -111,11 +111,11 @@ export class IndexReader {
     if (expectedScan < Math.min(comments.length * ROWS_SCANNED_PER_SORTED, MOST_ROWS_SCANNED)) {
       const sql = `SELECT id FROM comments WHERE NOT withdrawn ${NEWEST_FIRST} LIMIT ?`;
       const wanted = this.setOf(comments);
-      const newest = (await this.#column(sql, expectedScan)).filter((id) => wanted.has(id));
+      const newest = (await this.#sortedIds(sql, expectedScan)).filter((id) => wanted.has(id));
       if (newest.length >= count) return newest.slice(0, count);
     }
     const sql = `SELECT id FROM comments WHERE ${this.#among('id')} ${NEWEST_FIRST} LIMIT ?`;
-    return this.#column(sql, Array.from(comments), count);
+    return this.#sortedIds(sql, Array.from(comments), count);
   }
 
   async *summaries(comments: Uint32Array): AsyncGenerator<CommentSummary[]> {
@@ -224,8 +224,8 @@ export class IndexReader {
     return this.backend.dialect.among(column);
   }
 
-  /** Both databases gather the rows of a sorted subquery with a limit in its order. */
-  #column(sql: string, ...values: unknown[]): Promise<number[]> {
+  /** `sql` must have an ORDER BY and a LIMIT. Both databases then keep its order when they gather the ids. */
+  #sortedIds(sql: string, ...values: unknown[]): Promise<number[]> {
     return this.backend.ids(`(${sql}) AS sorted`, ...values);
   }
 }
