@@ -98,7 +98,10 @@ export class Terminal {
   /** Prints one result whose last member, `list`, comes a part at a time. Only a sole part may have an empty list. */
   async printJsonParts<List extends string>(parts: AsyncIterable<WithList<List>>, list: List): Promise<void> {
     for await (const part of parts) {
-      if (part[list].length === 0) return void (await this.printJsonResult(part));
+      if (part[list].length === 0) {
+        await this.printJsonResult(part);
+        return;
+      }
       const piece = this.#jsonIsOpen ? furtherRows(list, part[list]) : openedResult(part, list);
       this.#jsonIsOpen = true;
       if (!(await this.#writeInTurn([piece]))) return;

@@ -46,7 +46,7 @@ test('a streamed search prints one JSON value, or every hit and then the totals'
   assert.match(text.stdout, /\n2,100 hits in 2,100 comments.\nRead as: fee\n$/);
 });
 
-(existsSync('/dev/full') ? test : test.skip)('a full disk ends the search with a message', () => {
+(existsSync('/dev/full') ? test : test.skip.bind(test))('a full disk ends the search with a message', () => {
   const full = openSync('/dev/full', 'w');
   const { status, stderr } = spawnSync(process.execPath, [packageFile('bin/pipeline.js'), ...args], {
     env: rig.env,
