@@ -6,14 +6,14 @@ import { Rig } from '../../support/rig.ts';
 import { DOCKET, idOf, World } from './world.ts';
 
 async function loadsClient(world: World, ...args: string[]) {
-  const NODE_OPTIONS = `--import ${import.meta.resolve('../../support/loaded-packages.js')}`;
+  const NODE_OPTIONS = `--import ${import.meta.resolve('../../support/reports-http-client.js')}`;
   const rig = Object.assign(new Rig(), {
     root: world.layout.root,
     env: { ...world.environment, NODE_OPTIONS },
   });
   const { code, stderr } = await rig.pipeline('build', ...args);
   assert.is(code, 0, stderr);
-  return /^Loaded: .*\bundici\b/m.test(stderr);
+  return stderr.includes('The HTTP client was loaded.');
 }
 
 test('the HTTP client is loaded for a request, but not offline or for a sealed docket', async () => {
