@@ -13,7 +13,7 @@ import { blankPage, png } from '../../support/documents-scans.ts';
 import type { InventedComment } from '../../support/mirror.ts';
 import { writeFile } from '../../support/scratch.ts';
 import { LETTER } from './pulled-world.ts';
-import { DOCKET, idOf, numbers, World } from './world.ts';
+import { DOCKET, errorOf, idOf, numbers, World } from './world.ts';
 
 // A build looks again at a folder that changed in the last three seconds.
 test.before(() => {
@@ -112,6 +112,22 @@ test('a comment that the scan does not know yet is still checked', async () => {
   fs.rmSync(world.path(6, 'attachment_1.txt'));
   await build();
   assert.ok(fs.existsSync(world.path(6, 'attachment_1.txt')));
+});
+
+test('a new comment whose download was interrupted is finished by a pull with no other source', async () => {
+  const world = new World().useMirrorFolder();
+  const downloads = await world.useDownloads();
+  world.mirror.put(DOCKET, idOf(2));
+  await world.pull();
+  await world.pull();
+  world.mirror.put(DOCKET, idOf(5000), { missing: ['attachment_1.txt'] });
+  downloads.put(idOf(5000), { 'attachment_1.txt': 'At last.'.padEnd(1000) });
+  const stop = new AbortController();
+  downloads.intercept = () => stop.abort();
+  await errorOf(() => world.pull([DOCKET], { signal: stop.signal }));
+  world.environment.PIPELINE_MIRROR = 'off';
+  await world.pull();
+  assert.match(world.text(5000, 'attachment_1.txt'), 'At last.');
 });
 
 test('a folder that is renamed during the pull is built under its new name', async () => {
