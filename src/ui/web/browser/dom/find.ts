@@ -15,7 +15,7 @@ export const around = <Found extends HTMLElement = HTMLElement>(
   selector: string,
 ): Found | null => (target instanceof Element ? target.closest<Found>(selector) : null);
 
-/** A key is a shortcut unless it goes to a field, to a dialog or to the browser. */
+/** A key is a shortcut unless it goes to a field, to a dialog or to the browser. A closed dialog's field may still have the focus. */
 export const isShortcut = (event: KeyboardEvent): boolean =>
   !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) &&
-  !around(event, 'input, select, textarea, dialog[open]');
+  !around(event, ':is(input, select, textarea):not(dialog *), dialog[open]');
