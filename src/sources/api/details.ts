@@ -52,12 +52,12 @@ export class DetailFetcher {
     // A late row or a deleted folder would not show in the ledger's one mark for both comments of a pair.
     for (const id of ledger.rows.idsSharedWithWithdrawn(docket.id))
       ledger.rows.markAnswered(docket.id, id, '');
-    const total = ledger.rows.countUnanswered(docket.id);
+    const total = ledger.countUnanswered(docket.id);
     if (total === 0) return 0;
     await docket.eachComment(ledger.rows.unansweredIds(docket.id), { concurrency, total }, (id) =>
       this.#updateListed(id),
     );
-    return ledger.rows.countUnanswered(docket.id);
+    return ledger.countUnanswered(docket.id);
   }
 
   async #updateListed(id: string): Promise<void> {

@@ -11,7 +11,7 @@ import { readUnseenCopies, readVersions } from './read-records.ts';
 import { holdBoth, mayBeReused, reuseIn } from './reused-id.ts';
 
 /** Each docket asks for many pages at once, and holds them in memory. */
-const DOCKETS_AT_ONCE = 5;
+const DOCKETS_AT_ONCE = 10;
 
 interface Changes {
   /** How many comments have objects that are new or changed. */

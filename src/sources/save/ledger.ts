@@ -16,6 +16,8 @@ export const NOTES = {
   folder: 'folder',
   /** It is not blank while every object in the saved pages of the mirror's listing is known to be processed. */
   listingIsSeen: 'listing is seen',
+  /** It is not blank while every row of the API's list is known to be answered. */
+  rowsAreAnswered: 'rows are answered',
   /** When the pull that last listed all of the mirror's comments started, in milliseconds. */
   mirrorListedMs: 'mirror listed',
   newestChange: 'newest change',
@@ -59,7 +61,7 @@ export class Ledger {
     this.#database = new LedgerDatabase(layout, signal);
     this.objects = new ListedObjects(this.#database);
     this.audits = new AuditedShards(this.#database);
-    this.rows = new ListedRows(this.#database);
+    this.rows = new ListedRows(this.#database, (docket) => this.setNote(docket, NOTES.rowsAreAnswered, ''));
   }
 
   close(): void {
@@ -113,7 +115,19 @@ export class Ledger {
   /** What was found of many comments at once no longer holds when the entry of one of them changes. */
   #doubt(docket: string, id: string): void {
     this.audits.doubt(docket, id);
-    this.setNote(docket, NOTES.listingIsSeen, '');
+    this.#doubtListings(docket);
+  }
+
+  #doubtListings(docket: string): void {
+    for (const note of [NOTES.listingIsSeen, NOTES.rowsAreAnswered]) this.setNote(docket, note, '');
+  }
+
+  /** Once no row is unanswered, that is noted, so that later pulls need not count until something changes. */
+  countUnanswered(docket: string): number {
+    if (this.note(docket, NOTES.rowsAreAnswered)) return 0;
+    const count = this.rows.countUnanswered(docket);
+    if (count === 0) this.setNote(docket, NOTES.rowsAreAnswered, 'yes');
+    return count;
   }
 
   heldIds(docket: string): Iterable<string> {
@@ -144,7 +158,7 @@ export class Ledger {
     this.#database.sql(`${recheck} troubled`).run(docket);
     for (const id of ids) this.#database.sql(`${recheck} id = ?`).run(docket, id);
     this.audits.forget(docket);
-    this.setNote(docket, NOTES.listingIsSeen, '');
+    this.#doubtListings(docket);
   }
 
   forgetSourcesNotes(docket: string): void {

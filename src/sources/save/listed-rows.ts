@@ -16,9 +16,12 @@ export interface ListedRow {
 
 export class ListedRows {
   readonly #database: LedgerDatabase;
+  readonly #onChange: (docket: string) => void;
 
-  constructor(database: LedgerDatabase) {
+  /** `onChange` is called whenever a row of the docket may have become unanswered. */
+  constructor(database: LedgerDatabase, onChange: (docket: string) => void) {
     this.#database = database;
+    this.#onChange = onChange;
   }
 
   /** Returns whether the row is new or has changed. */
@@ -27,7 +30,9 @@ export class ListedRows {
       .sql(`INSERT INTO listed VALUES (@docket, @id, @objectId, @modified, @posted, @withdrawnTitle)
       ON CONFLICT DO UPDATE SET modified = @modified, posted = @posted, withdrawnTitle = @withdrawnTitle
       WHERE modified < @modified`);
-    return upsert.run({ docket, ...row }).changes > 0;
+    const isChanged = upsert.run({ docket, ...row }).changes > 0;
+    if (isChanged) this.#onChange(docket);
+    return isChanged;
   }
 
   /** Returns the id's rows, in the order of posting. More than one row means that several comments share the id. */
@@ -79,5 +84,6 @@ export class ListedRows {
       .sql(`INSERT INTO comments (docket, id, answered) VALUES (?, ?, ?)
       ON CONFLICT DO UPDATE SET answered = excluded.answered`)
       .run(docket, id, modified);
+    this.#onChange(docket);
   }
 }
