@@ -21,7 +21,7 @@ const LIBRARY = {
 const LAUNCHER = { ...FOR_NODE, entryPoints: { cli: 'src/start/launch.ts' } };
 
 // These packages are copied into the command line's script, where they start several times as fast.
-const COPIED_PACKAGES = ['commander', 'undici'];
+const COPIED_PACKAGES = ['commander', 'undici', 'htmlparser2', 'entities', 'domelementtype', 'domhandler', 'domutils', 'dom-serializer'];
 
 const leftOutOfScript = {
   name: 'left-out-of-script',
@@ -38,7 +38,7 @@ const leftOutOfScript = {
         : undefined,
     );
     bundler.onResolve({ filter: /^[^.]/ }, ({ path }) =>
-      COPIED_PACKAGES.includes(path) ? undefined : { external: true },
+      COPIED_PACKAGES.includes(path.split('/')[0]) ? undefined : { external: true },
     );
   },
 };
