@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { SearchResult } from '../src/index.ts';
 import { table } from '../src/ui/cli/output/table.ts';
 import { checkedBuild, type Measured, medians, pipeline, type Place, SETTLING_MS } from './commands.ts';
-import { fromMirror, pulledWorkspace, timeCopy } from './pulled.ts';
+import { fromMirror, pulledWorkspace } from './pulled.ts';
 import { type BenchOptions, inScratchFolder } from './workspace.ts';
 
 const MOST_GROWTH = 12;
@@ -67,6 +67,10 @@ export const benchGrowth = (comments: number, { keep, rounds = 3 }: BenchOptions
     const workspaces = sizes.map((size) => pulledWorkspace(root, { comments: size }));
     const places = workspaces.map(({ folder, mirror }) => fromMirror(folder, mirror));
     const firstBuilds = workspaces.flatMap(({ firstBuild }) => firstBuild ?? []);
+    for (const [at, { seconds, cpuSeconds, peakMegabytes }] of firstBuilds.entries())
+      console.log(
+        `First build ${at + 1}: ${seconds.toFixed(0)} s, ${cpuSeconds.toFixed(0)} s of CPU, ${Math.round(peakMegabytes)} MB.`,
+      );
     const isFresh = firstBuilds.length === sizes.length;
     await setTimeout(SETTLING_MS);
     const rows = [
@@ -79,13 +83,7 @@ export const benchGrowth = (comments: number, { keep, rounds = 3 }: BenchOptions
     );
     console.log(table(['Command', ...sizes.map(String), 'Growth', 'Peak memory', limits], rows).join('\n'));
     if (!isFresh)
-      return console.log(
+      console.log(
         `To time the first builds too, delete ${places.map(({ folder }) => folder).join(' and ')}.`,
       );
-    const ratios = workspaces.map(
-      ({ folder, firstBuild }) => `${(firstBuild!.seconds / timeCopy(folder)).toFixed(1)}×`,
-    );
-    console.log(
-      `The first builds took ${ratios.join(' and ')} as long as "cp -r" and "sync" of their results.`,
-    );
   }, keep);

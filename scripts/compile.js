@@ -21,7 +21,16 @@ const LIBRARY = {
 const LAUNCHER = { ...FOR_NODE, entryPoints: { cli: 'src/start/launch.ts' } };
 
 // These packages are copied into the command line's script, where they start several times as fast.
-const COPIED_PACKAGES = ['commander', 'undici', 'htmlparser2', 'entities', 'domelementtype', 'domhandler', 'domutils', 'dom-serializer'];
+const COPIED_PACKAGES = [
+  'commander',
+  'undici',
+  'htmlparser2',
+  'entities',
+  'domelementtype',
+  'domhandler',
+  'domutils',
+  'dom-serializer',
+];
 
 const leftOutOfScript = {
   name: 'left-out-of-script',
