@@ -1,9 +1,11 @@
 // Counts what a build will send to the language model. It runs the rule's own code against the stored answers, with
 // a client that only counts, so it cannot disagree with the build.
 
+import { sha256 } from '../../../cache/hashes.ts';
 import { plan } from '../../../graph/plan.ts';
 import type { Request } from '../../../graph/request.ts';
 import { findingsFor, type ModelInputs } from '../../../rules/model/ask.ts';
+import type { Piece } from '../../../rules/model/pieces.ts';
 import type { ModelClient } from '../../../rules/model/question.ts';
 import { MODEL } from '../../../rules/names.ts';
 import { counted, grouped } from '../../figures.ts';
@@ -25,11 +27,15 @@ export interface Forecast {
   readonly characters: number;
   /** How many comments the build will not begin, because of `maxRequests`. */
   readonly waiting: number;
-  /** By `commentKey`: each comment whose step will run, with its form letter if it has one and needs an answer. */
-  readonly comments: ReadonlyMap<string, SharedText | undefined>;
+  /** The `commentKey` of each comment whose step will run. */
+  readonly comments: ReadonlySet<string>;
+  /** Parts a comment's sentences as they were parted for the counts. */
+  readonly separate: (sentences: Piece) => Piece[];
 }
 
 export const commentKey = (docket: string, id: string): string => `${docket}/${id}`;
+
+const digestOf = (sentences: Piece): string => sha256(sentences.map(({ key }) => key).join('\n'));
 
 /**
  * Answers cost money, so `--force` asks again only when `--only` names the rule. Nothing is skipped, so that a comment
@@ -48,16 +54,19 @@ export async function forecast(
   signal?: AbortSignal,
 ): Promise<Forecast> {
   let [requests, tokens, characters, later, unread, waiting] = [0, 0, 0, 0, 0, 0];
-  const comments = new Map<string, SharedText | undefined>();
+  const comments = new Set<string>();
+  // A form letter is found by the text, because the build may begin with another exact copy than the one counted here.
+  const letters = new Map<string, SharedText | undefined>();
+  const separate = (sentences: Piece): Piece[] => letters.get(digestOf(sentences))?.separate(sentences) ?? [sentences];
   const rehearsal = new Rehearsal(session, request.force === true);
   let formLetters: FormLetters | undefined;
   const client: ModelClient = {
     concurrency: 1,
     async separate(record, sentences) {
       formLetters ??= await FormLetters.after(layout, session, request);
-      const letter = await formLetters.of({ tree: record.docket, branch: record.id });
-      comments.set(commentKey(record.docket, record.id), letter);
-      return letter?.separate(sentences) ?? [sentences];
+      const digest = digestOf(sentences);
+      if (!letters.has(digest)) letters.set(digest, await formLetters.of({ tree: record.docket, branch: record.id }));
+      return separate(sentences);
     },
     async ask(question) {
       if (requests === settings.maxRequests) {
@@ -83,7 +92,7 @@ export async function forecast(
       }
       const key = commentKey(node.ref.tree, node.ref.branch);
       const before = { requests, postponed: rehearsal.postponed };
-      comments.set(key, undefined);
+      comments.add(key);
       await findingsFor(inputs, settings, client, rehearsal);
       // The comment on which the limit falls is begun, so that a long letter is finished over several builds.
       if (rehearsal.postponed === before.postponed || requests > before.requests) continue;
@@ -94,7 +103,7 @@ export async function forecast(
     formLetters?.close();
   }
   const counts = { requests, tokens, ...(later > 0 && { later }), ...(unread > 0 && { unread }) };
-  return { counts, characters, waiting, comments };
+  return { counts, characters, waiting, comments, separate };
 }
 
 /** Returns sentences on how much text will go to which host. */

@@ -36,10 +36,7 @@ export class ModelPass {
     this.client = {
       // This is twice what can be in flight, so that a question is waiting when a host comes free.
       concurrency: 2 * this.#asker.hosts.reduce((sum, { slots }) => sum + slots, 0),
-      separate: (record, sentences) =>
-        this.#forecast?.comments.get(commentKey(record.docket, record.id))?.separate(sentences) ?? [
-          sentences,
-        ],
+      separate: (_record, sentences) => this.#forecast?.separate(sentences) ?? [sentences],
       ask: (question) => this.#asker.ask(question),
       noteDropped: ({ quotes, topics }) => {
         this.#counts.droppedQuotes += quotes;

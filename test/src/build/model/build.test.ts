@@ -127,6 +127,17 @@ test('no sentence of a form letter is sent twice, however its writers have cut i
   assert.is(rig.suggested().length, 2 * copies.length);
 });
 
+test('a form letter is parted as was foretold, whichever exact copy the build begins with', async () => {
+  const letter = LETTER.join(' ');
+  const rig = await ModelRig.with([letter, letter, LETTER.slice(1).join(' ')]);
+  rig.model('maxRequests: 0');
+  await rig.run();
+  rig.model();
+  // The first copy is slower to open than the second, because its record has to be hashed again.
+  rig.write(inComment(1, 'comment.json'), JSON.stringify({ text: letter }) + ' '.repeat(20_000_000));
+  assert.equal(await rig.sent(), [LETTER[0], LETTER.slice(1).join(' ')].toSorted());
+});
+
 test('maxRequests bounds a build, which says first what it will send, and the next goes on in a sealed docket', async () => {
   const texts = [1, 2, 3, 4, 5].map((number) => `Fee ${number} is high.`);
   const rig = await ModelRig.with(texts);
