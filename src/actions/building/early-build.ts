@@ -12,9 +12,12 @@ import type { Session } from '../../build/session/session.ts';
 import type { CommentChange } from '../../sources/contract/pull-request.ts';
 import type { Context } from '../../workspace/context.ts';
 
-// A round starts once this many comments wait, or once one has waited this long. A short pull has no round at all.
+// A round starts once this many comments wait and the pull leaves time to spare, or once one has waited this long.
+// A short pull has no round at all.
 const COMMENTS_PER_ROUND = 500;
 const LONGEST_WAIT_MS = 5000;
+// Rounds would only delay a pull that keeps this thread busy, and their comments are opened again for suggestions.
+const LEAST_IDLE_MS = 50;
 
 interface Round {
   readonly tree: string;
@@ -42,6 +45,7 @@ export class EarlyBuild {
   readonly #built = new Map<string, NameSet>();
   #round: Round | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #lastRoundEnded = performance.eventLoopUtilization();
   #isOver = false;
   #failure: { readonly error: unknown } | undefined;
 
@@ -85,7 +89,9 @@ export class EarlyBuild {
     const next = [...this.#waiting].find(([, names]) => names.size > 0);
     if (!next) return;
     const count = [...this.#waiting.values()].reduce((sum, { size }) => sum + size, 0);
-    if (isDue || count >= COMMENTS_PER_ROUND) return this.#startRound(...next);
+    const { idle, active } = performance.eventLoopUtilization(this.#lastRoundEnded);
+    const hasSpareTime = idle > Math.max(LEAST_IDLE_MS, active / 4);
+    if (isDue || (count >= COMMENTS_PER_ROUND && hasSpareTime)) return this.#startRound(...next);
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.#schedule(true);
@@ -102,6 +108,7 @@ export class EarlyBuild {
       .catch((error: unknown) => void (this.#failure = { error }))
       .then(() => {
         this.#round = undefined;
+        this.#lastRoundEnded = performance.eventLoopUtilization();
         this.#schedule();
       });
     this.#round = { tree, branches, ended };
