@@ -16,8 +16,8 @@ import type { FoundNode, Policy } from './staleness.ts';
 import type { Pass } from './step-runner.ts';
 import type { BranchRef } from './store.ts';
 
-// This many open branches keep quick steps running while other steps wait for a process.
-const BRANCHES_PER_JOB = 8;
+// This many open branches keep quick steps running while other steps wait for a process or a thread.
+const BRANCHES_PER_JOB = 32;
 
 /** What the trees of one build share. */
 export interface BuildContext extends Omit<Pass, keyof Policy> {

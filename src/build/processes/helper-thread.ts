@@ -3,7 +3,7 @@
 import { Worker } from 'node:worker_threads';
 import type { AnyRuleDefinition } from '../../../rules/define.ts';
 import { packageFile } from '../../package-files.ts';
-import { THREADED_RULES, type ThreadedStep } from './threaded-rules.ts';
+import { type Inputs, threadedRuleNamed, type ThreadedStep } from './threaded-rules.ts';
 
 // The thread costs about as much to start and warm up as this many steps take.
 const STEPS_BEFORE_THREAD = 1000;
@@ -32,15 +32,28 @@ export class HelperThread {
 
   /** Returns a rule that gives the same values, wherever its steps run. */
   adopt(rule: AnyRuleDefinition): AnyRuleDefinition {
-    if (!THREADED_RULES.includes(rule)) return rule;
+    const threaded = threadedRuleNamed(rule.name);
+    if (!threaded) return rule;
+    const { docketInputs } = threaded;
+    let latest: { readonly mark: unknown; readonly packing: Promise<unknown> } | undefined;
+    let lastSent: unknown;
     return {
       ...rule,
-      run: (inputs, context) => {
-        const run = async (): Promise<unknown> => rule.run(inputs, context);
+      run: async (inputs: Inputs, context) => {
+        const run = async (): Promise<unknown> => rule.run(inputs as never, context);
         if (this.#stepsBeforeThread-- > 0) return run();
-        return new Promise((resolve) =>
-          this.#enqueue({ step: [rule.name, inputs], resolve, runHere: () => resolve(run()) }),
-        );
+        if (!docketInputs) return this.#send([rule.name, inputs], run);
+
+        const { names } = docketInputs;
+        const mark = inputs[names[0]];
+        // If packing fails, the step meets the same error here, where the rule can word it.
+        if (!latest || latest.mark !== mark) latest = { mark, packing: docketInputs.pack(inputs, context).catch(() => undefined) };
+        const packed = await latest.packing;
+        if (!packed || this.#stepsBeforeThread > 0) return run();
+        const own = Object.fromEntries(Object.entries(inputs).filter(([name]) => !names.includes(name)));
+        const isNew = packed !== lastSent;
+        lastSent = packed;
+        return this.#send([rule.name, own, isNew ? packed : undefined], run);
       },
     };
   }
@@ -50,6 +63,10 @@ export class HelperThread {
     this.#unsent = [];
     this.#sent.length = 0;
     await this.#worker?.terminate();
+  }
+
+  #send(step: ThreadedStep, run: () => Promise<unknown>): Promise<unknown> {
+    return new Promise((resolve) => this.#enqueue({ step, resolve, runHere: () => resolve(run()) }));
   }
 
   /** Steps that become ready together share a message, because waking the thread is a large part of the cost. */

@@ -1,11 +1,19 @@
 // A worker thread that runs the rules in `threaded-rules.ts`.
 
+import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
-import { THREADED_RULES, type ThreadedStep } from './threaded-rules.ts';
+import { type Inputs, threadedRuleNamed, type ThreadedStep } from './threaded-rules.ts';
 
-function valueOf([name, inputs]: ThreadedStep): unknown {
-  const rule = THREADED_RULES.find((candidate) => candidate.name === name)!;
-  return rule.run(inputs as never, undefined as never);
+const docketInputsByRule = new Map<string, Inputs>();
+
+function valueOf([name, inputs, packed]: ThreadedStep): unknown {
+  const { rule, docketInputs } = threadedRuleNamed(name)!;
+  if (packed) docketInputsByRule.set(name, docketInputs!.unpack(packed));
+  return rule.run({ ...inputs, ...docketInputsByRule.get(name) } as never, undefined as never);
 }
 
-parentPort!.on('message', (steps: readonly ThreadedStep[]) => parentPort!.postMessage(steps.map(valueOf)));
+for await (const [steps] of on(parentPort!, 'message') as AsyncIterable<[ThreadedStep[]]>) {
+  const values = [];
+  for (const step of steps) values.push(await valueOf(step));
+  parentPort!.postMessage(values);
+}

@@ -3,6 +3,7 @@ import * as assert from 'uvu/assert';
 import type { AnyRuleDefinition } from '../../../rules/define.ts';
 import { groupsRule } from '../../../rules/groups.ts';
 import { blankRecord } from '../../../rules/record.ts';
+import { suggestRule } from '../../../rules/suggest.ts';
 import { HelperThread } from '../../../src/build/processes/helper-thread.ts';
 import { commentId, DOCKET } from '../../support/rig.ts';
 
@@ -39,6 +40,22 @@ test('a step that throws on the thread fails alone', async () => {
 test('if the thread cannot start, every step still runs', async () => {
   const thread = new HelperThread({ stepsBeforeThread: 0, script: './absent.js' });
   assert.equal(await runAll(thread), [expected, STEPS.length]);
+});
+
+test("each comment gets the suggestions of its own docket's outline, which is sent once", async () => {
+  let reads = 0;
+  const docket = (topic: string) => ({
+    topicCues: { query: [[topic, 'clinics']] },
+    noticeText: { read: async () => (reads++, []) },
+    learnedFile: new Uint8Array(),
+  });
+  const steps = [docket('fees'), docket('rural')].flatMap((shared) => STEPS.map((own) => ({ ...own, ...shared })));
+  const thread = new HelperThread({ stepsBeforeThread: 0 });
+  const rule = thread.adopt({ ...suggestRule(), run: () => assert.unreachable('The step ran on the main thread.') });
+  const values = await Promise.all(steps.map((inputs) => run(rule, inputs))).finally(() => thread.close());
+  assert.is(reads, 2);
+  assert.equal(values, await Promise.all(steps.map((inputs) => run(suggestRule(), inputs))));
+  assert.equal(JSON.stringify(values).match(/(?<="topic":")\w+/g), [...Array(6).fill('fees'), ...Array(6).fill('rural')]);
 });
 
 test.run();
