@@ -51,7 +51,7 @@ export const unlessUnbuilt =
 
 export function httpStatusOf({ code }: PipelineError): number {
   if (code === 'not-found' || code === 'unbuilt-comment' || code.startsWith('unknown-')) return 404;
-  if (code === 'usage' || code === 'no-embedder') return 400;
+  if (['usage', 'no-embedder', 'quote-not-found'].includes(code)) return 400;
   if (code === 'comment-changed') return 409;
   return code === 'internal' ? 500 : 503;
 }
