@@ -96,6 +96,8 @@ export function writeNotice(folder: string): void {
   );
 }
 
+export const POINTER = 'See attached file(s)';
+
 /** Letters are attached as plain text. PDFs would take so long to read that they would hide the cost of suggestions. */
 export function generateTopicMirror(folder: string, { comments }: WorkspaceShape): void {
   const mirror = new MirrorFolder(folder);
@@ -105,7 +107,7 @@ export function generateTopicMirror(folder: string, { comments }: WorkspaceShape
   for (const { id, text } of lettersOf(comments)) {
     const content =
       writer.random() < ATTACHED_SHARE
-        ? { comment: 'See attached file(s)', files: { [ATTACHMENT]: text } }
+        ? { comment: POINTER, files: { [ATTACHMENT]: text } }
         : { comment: text.replaceAll('\n', '<br/>') };
     const organization = writer.random() < ORGANIZATION_SHARE ? `${writer.name()} Association` : null;
     mirror.put(DOCKET, id, { ...content, organization, firstName: writer.name(), lastName: writer.name() });

@@ -6,7 +6,7 @@ import { table } from '../src/ui/cli/output/table.ts';
 import type { Saved } from '../src/ui/web/browser/saving/saved.ts';
 import { type Measured, pipeline } from './commands.ts';
 import { onPage, type PageClient, type View } from './page-client.ts';
-import { CODER, DOCKET, ownLetterId, topicId, TOPICS } from './topic-docket.ts';
+import { CODER, DOCKET, ownLetterId, POINTER, topicId, TOPICS } from './topic-docket.ts';
 import { outlinedWorkspace, takeCoding } from './topic-workspaces.ts';
 import { type BenchOptions, inScratchFolder } from './workspace.ts';
 
@@ -58,16 +58,18 @@ async function save(
   stopwatch: Stopwatch,
   { path, html }: View,
   topic: number,
-  end: number,
+  length: number,
 ): Promise<Saved> {
   const [id, text] = ['id', 'text'].map((name) => hiddenField(html, name));
+  // An excerpt cannot run from the typed comment into its attachment.
+  const start = html.includes(POINTER) ? POINTER.length + 1 : 0;
   const fields = {
     view: path,
     docket: DOCKET,
     id,
     text,
-    start: 0,
-    end,
+    start,
+    end: start + length,
     topic: topicId(topic),
     position: 'oppose',
   };

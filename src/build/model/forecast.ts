@@ -57,7 +57,8 @@ export async function forecast(
   const comments = new Set<string>();
   // A form letter is found by the text, because the build may begin with another exact copy than the one counted here.
   const letters = new Map<string, SharedText | undefined>();
-  const separate = (sentences: Piece): Piece[] => letters.get(digestOf(sentences))?.separate(sentences) ?? [sentences];
+  const separate = (sentences: Piece): Piece[] =>
+    letters.get(digestOf(sentences))?.separate(sentences) ?? [sentences];
   const rehearsal = new Rehearsal(session, request.force === true);
   let formLetters: FormLetters | undefined;
   const client: ModelClient = {
@@ -65,7 +66,8 @@ export async function forecast(
     async separate(record, sentences) {
       formLetters ??= await FormLetters.after(layout, session, request);
       const digest = digestOf(sentences);
-      if (!letters.has(digest)) letters.set(digest, await formLetters.of({ tree: record.docket, branch: record.id }));
+      if (!letters.has(digest))
+        letters.set(digest, await formLetters.of({ tree: record.docket, branch: record.id }));
       return separate(sentences);
     },
     async ask(question) {

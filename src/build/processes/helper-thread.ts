@@ -47,7 +47,8 @@ export class HelperThread {
         const { names } = docketInputs;
         const mark = inputs[names[0]];
         // If packing fails, the step meets the same error here, where the rule can word it.
-        if (!latest || latest.mark !== mark) latest = { mark, packing: docketInputs.pack(inputs, context).catch(() => undefined) };
+        if (!latest || latest.mark !== mark)
+          latest = { mark, packing: docketInputs.pack(inputs, context).catch(() => undefined) };
         const packed = await latest.packing;
         if (!packed || this.#stepsBeforeThread > 0) return run();
         const own = Object.fromEntries(Object.entries(inputs).filter(([name]) => !names.includes(name)));

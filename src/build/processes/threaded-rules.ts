@@ -27,7 +27,11 @@ export interface ThreadedRule {
 const SUGGESTERS_INPUTS: DocketInputs = {
   names: ['topicCues', 'noticeText', 'learnedFile'],
   async pack({ topicCues, noticeText, learnedFile }, context) {
-    return { topicCues, learnedFile, notices: await (noticeText as DocketValues['noticeText']).read(context) };
+    return {
+      topicCues,
+      learnedFile,
+      notices: await (noticeText as DocketValues['noticeText']).read(context),
+    };
   },
   unpack(packed) {
     const { notices, ...others } = packed as { notices: readonly NoticeToLink[] };

@@ -49,13 +49,21 @@ test("each comment gets the suggestions of its own docket's outline, which is se
     noticeText: { read: async () => (reads++, []) },
     learnedFile: new Uint8Array(),
   });
-  const steps = [docket('fees'), docket('rural')].flatMap((shared) => STEPS.map((own) => ({ ...own, ...shared })));
+  const steps = [docket('fees'), docket('rural')].flatMap((shared) =>
+    STEPS.map((own) => ({ ...own, ...shared })),
+  );
   const thread = new HelperThread({ stepsBeforeThread: 0 });
-  const rule = thread.adopt({ ...suggestRule(), run: () => assert.unreachable('The step ran on the main thread.') });
+  const rule = thread.adopt({
+    ...suggestRule(),
+    run: () => assert.unreachable('The step ran on the main thread.'),
+  });
   const values = await Promise.all(steps.map((inputs) => run(rule, inputs))).finally(() => thread.close());
   assert.is(reads, 2);
   assert.equal(values, await Promise.all(steps.map((inputs) => run(suggestRule(), inputs))));
-  assert.equal(JSON.stringify(values).match(/(?<="topic":")\w+/g), [...Array(6).fill('fees'), ...Array(6).fill('rural')]);
+  assert.equal(JSON.stringify(values).match(/(?<="topic":")\w+/g), [
+    ...Array(6).fill('fees'),
+    ...Array(6).fill('rural'),
+  ]);
 });
 
 test.run();
