@@ -8,7 +8,7 @@ import { type Measured, pipeline } from './commands.ts';
 import { onPage, type PageClient, type View } from './page-client.ts';
 import { CODER, DOCKET, ownLetterId, POINTER, topicId, TOPICS } from './topic-docket.ts';
 import { outlinedWorkspace, takeCoding } from './topic-workspaces.ts';
-import { type BenchOptions, inScratchFolder } from './workspace.ts';
+import { ATTACHMENT, type BenchOptions, inScratchFolder } from './workspace.ts';
 
 const ROUNDS = 7;
 // Each save in a comment takes a longer passage, so that it is a new excerpt.
@@ -62,7 +62,7 @@ async function save(
 ): Promise<Saved> {
   const [id, text] = ['id', 'text'].map((name) => hiddenField(html, name));
   // An excerpt cannot run from the typed comment into its attachment.
-  const start = html.includes(POINTER) ? POINTER.length + 1 : 0;
+  const start = html.includes(ATTACHMENT) ? POINTER.length + 1 : 0;
   const fields = {
     view: path,
     docket: DOCKET,
@@ -72,6 +72,8 @@ async function save(
     end: start + length,
     topic: topicId(topic),
     position: 'oppose',
+    // An earlier run that was stopped may have saved the same passage.
+    note: new Date().toISOString(),
   };
   const started = performance.now();
   const saved = await page.edit('code', fields);
