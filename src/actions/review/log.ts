@@ -37,13 +37,10 @@ export function reviewLog(
   { targets = [], by: person, limit = 0 }: ReviewLogOptions = {},
 ): ReviewLog {
   checkCount('--limit', limit, 0);
-  const scope = new Map(
-    selectHeld(context, targets).map(({ id, comments }) => [id, comments && new Set(comments)]),
-  );
-  const isInScope = ({ docket, id }: LogEntry): boolean =>
-    targets.length === 0 || (scope.has(docket ?? '') && (scope.get(docket!)?.has(id ?? '') ?? true));
-  const entries = readWorkLog(context.layout)
-    .map(({ at, by, action, docket, comment: id, topic, detail }) => ({
+  const selection = targets.length > 0 ? selectHeld(context, targets) : undefined;
+  const { entries, total } = readWorkLog(context.layout, { selection, by: person, limit });
+  return {
+    entries: entries.map(({ at, by, action, docket, comment: id, topic, detail }) => ({
       at: at ?? '',
       by: by ?? '',
       action,
@@ -51,7 +48,7 @@ export function reviewLog(
       id,
       topic,
       detail,
-    }))
-    .filter((entry) => isInScope(entry) && (person ?? entry.by) === entry.by);
-  return { entries: entries.slice(-limit), total: entries.length };
+    })),
+    total,
+  };
 }
