@@ -3,10 +3,12 @@
 import { PipelineError } from '../errors.ts';
 import type { Method } from '../query/report/method.ts';
 import { conflictsIn } from '../query/review/conflicts.ts';
-import { progressIn } from '../query/review/progress.ts';
+import { progressIn, type ReadState } from '../query/review/progress.ts';
 import { FILTER_LIST } from '../query/search/filters/filter-list.ts';
 import type { CodedScope, ScopeOptions } from '../query/topic-counts/coded-scope.ts';
 import type { Context } from '../workspace/context.ts';
+import { Layout } from '../workspace/paths/layout.ts';
+import { selectHeld } from '../workspace/targets/targets.ts';
 import { accuracy } from './learning/accuracy.ts';
 import { status } from './status.ts';
 
@@ -31,7 +33,27 @@ function limitsOf(options: ScopeOptions, { selection }: CodedScope): string[] {
   ];
 }
 
-export async function methodFor(context: Context, options: ScopeOptions, scope: CodedScope): Promise<Method> {
+/** By docket, and then by comment. A comment that is not listed is unread. */
+export type ReadStates = ReadonlyMap<string, ReadonlyMap<string, ReadState>>;
+
+/** Call it before the topics are read, so that the two are not in memory together. */
+export async function readStatesIn(context: Context, { targets = [] }: ScopeOptions): Promise<ReadStates> {
+  // What is derived stays in memory for as long as its layout does, so this uses a layout of its own.
+  const place = { ...context, layout: new Layout(context.layout.root) };
+  const states = new Map<string, Map<string, ReadState>>();
+  for (const progress of await progressIn(place, selectHeld(context, targets))) {
+    const own = progress.comments().map((comment) => [comment.id, progress.stateOf(comment)] as const);
+    states.set(progress.work.docket, new Map(own.filter(([, state]) => state !== 'unread')));
+  }
+  return states;
+}
+
+export async function methodFor(
+  context: Context,
+  options: ScopeOptions,
+  scope: CodedScope,
+  states: ReadStates,
+): Promise<Method> {
   const { selection } = scope;
   const targets = selection.map(({ id }) => `docket:${id}`);
   const { dockets, failures } = await status(context, {
@@ -41,8 +63,8 @@ export async function methodFor(context: Context, options: ScopeOptions, scope: 
   if (failures?.length)
     throw new PipelineError('bad-source-file', failures[0]!.message, 'No report was written.');
   const readings = { read: 0, covered: 0, withGap: 0, unread: 0 };
-  for (const progress of await progressIn(context, selection))
-    for (const comment of progress.comments()) readings[progress.stateOf(comment)] += 1;
+  for (const { docket, comment } of scope.comments)
+    readings[states.get(docket)?.get(comment) ?? 'unread'] += 1;
   const shown = new Set(scope.topics.map(({ id }) => id));
   const conflicts = (await conflictsIn(context, selection)).filter(({ topic }) => shown.has(topic));
   return {

@@ -15,7 +15,7 @@ import { matrixOf } from '../query/topic-counts/matrix.ts';
 import { passagesUnder } from '../query/topic-counts/quoted-passages.ts';
 import { Quoter } from '../query/topics/quoter.ts';
 import type { Context } from '../workspace/context.ts';
-import { methodFor } from './report-method.ts';
+import { methodFor, readStatesIn } from './report-method.ts';
 
 type Options = Omit<WriteOptions, 'format'> & ScopeOptions;
 type Out = Writable | (() => Writable);
@@ -30,13 +30,18 @@ function withTopics<T>(
 ): Promise<T> {
   const stray = (['by', 'context', 'distinct'] as const).find((name) => options[name]);
   if (stray) throw usageError(`--${stray} cannot go with ${what}.`, 'Leave it out.');
-  return withCodedScope(context, options, (scope) => {
-    if (scope.topics.length > 0 && scope.selection.length > 0) return work(scope);
-    throw usageError(
-      `There are no topics for ${what}.`,
-      'List some in topics.yaml, and code passages with "pipeline code".',
-    );
-  });
+  return withCodedScope(
+    context,
+    options,
+    (scope) => {
+      if (scope.topics.length > 0 && scope.selection.length > 0) return work(scope);
+      throw usageError(
+        `There are no topics for ${what}.`,
+        'List some in topics.yaml, and code passages with "pipeline code".',
+      );
+    },
+    { countsSuggestions: false },
+  );
 }
 
 const send = (chunks: AsyncIterable<string | Uint8Array>, out: Out, { signal }: Options): Promise<void> =>
@@ -49,12 +54,13 @@ export async function writeReport(
   out: Out,
 ): Promise<Written> {
   const { write } = await reportNamed(format).load();
+  const states = await readStatesIn(context, options);
   return withTopics(context, 'a report', options, async (scope) => {
     const quoter = new Quoter(scope.searching, options.cite);
     let quotes = 0;
     const report = composeReport({
       scope,
-      method: await methodFor(context, options, scope),
+      method: await methodFor(context, options, scope, states),
       commenters: await commentersOf(scope.searching, scope.comments),
       campaigns: campaignsIn(scope),
       async passagesUnder(topic) {

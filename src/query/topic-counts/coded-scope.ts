@@ -98,12 +98,15 @@ function leftOutOf(
   };
 }
 
-/** With `isNarrow`, only the excerpts under `options.topic` are read, so the comments under no topic are not known. */
+/**
+ * With `isNarrow`, only the excerpts under `options.topic` are read, so the comments under no topic are not known.
+ * Without `countsSuggestions`, suggestions are read only if `options` selects them.
+ */
 export async function withCodedScope<T>(
   context: Context,
   options: ScopeOptions,
   work: (scope: CodedScope) => T | Promise<T>,
-  { isNarrow = false } = {},
+  { isNarrow = false, countsSuggestions = true } = {},
 ): Promise<T> {
   const { layout } = context;
   const {
@@ -130,9 +133,10 @@ export async function withCodedScope<T>(
 
     return withCodings(searching, (reader) => {
       const dockets = selection.map(({ id }) => ({ id }));
+      const suggested = countsSuggestions || options.suggested ? 'include' : 'exclude';
       const sets = withoutRepeats(
         (isNarrow ? [...within] : [undefined])
-          .flatMap((one) => reader.sets({ selection: dockets, topic: one }))
+          .flatMap((one) => reader.sets({ selection: dockets, topic: one, suggested }))
           .filter((set) => outline.byId.has(set.topic))
           .map(marked),
       );
