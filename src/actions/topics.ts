@@ -13,7 +13,7 @@ import {
   type TopicCounts,
   type TopicTally,
 } from '../query/topic-counts/count-topics.ts';
-import { commentsOf } from '../query/topic-counts/marked-comments.ts';
+import { commentsOf, marksLookup, narrowedTo } from '../query/topic-counts/marked-comments.ts';
 import { positionsTaken } from '../query/topic-counts/positions-taken.ts';
 import { codingsUnder } from '../query/topic-counts/quoted-passages.ts';
 import type { Tally } from '../query/topic-counts/tally.ts';
@@ -72,7 +72,8 @@ export function topic(context: Context, id: string, options: TopicOptions = {}):
       const { searching, reader, outline, sets, isSelected } = scope;
       const counted = countedTopics(scope, sets);
       const [own, ...subtopics] = counted as [CountedTopic, ...CountedTopic[]];
-      const raising = commentsOf(sets.filter(({ mark }) => !mark.suggested && isSelected(mark)));
+      const confirmed = sets.filter(({ mark }) => !mark.suggested && isSelected(mark));
+      const raising = commentsOf(confirmed);
       const commenters = await commentersAmong(searching, raising);
       const codings = codingsUnder(
         scope,
@@ -82,17 +83,28 @@ export function topic(context: Context, id: string, options: TopicOptions = {}):
       const page = codings.slice(offset, limit > 0 ? offset + limit : undefined);
       for await (const excerpt of excerptsOf(searching, reader, page, options.cite)) excerpts.push(excerpt);
       const { description, query, response } = outline.byId.get(own.id)!;
+      const listed = firstByName(commenters, commenterLimit);
+      // Looking up the marks of a whole campaign would be slow, and only a few are listed.
+      const ofListed = {
+        ...scope,
+        shownMarksOf: marksLookup(
+          narrowedTo(
+            listed.flatMap(({ comments }) => comments),
+            confirmed,
+          ),
+        ),
+      };
       return {
         ...own,
         description,
         query,
         response,
         subtopics,
-        commenters: firstByName(commenters, commenterLimit).map(({ name, kind, comments }) => ({
+        commenters: listed.map(({ name, kind, comments }) => ({
           name,
           kind,
           comments: comments.map(({ docket, comment }) => ({ docket, id: comment })),
-          positions: positionsTaken(scope, comments, () => [own.id]).get(own.id)!.confirmed,
+          positions: positionsTaken(ofListed, comments, () => [own.id]).get(own.id)!.confirmed,
         })),
         totalCommenters: commenters.length,
         total: codings.length,

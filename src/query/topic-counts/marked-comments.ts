@@ -82,6 +82,12 @@ export function commentsOf(sets: readonly MarkedSet[]): RolledComment[] {
   return found;
 }
 
+/** Returns the sets without any other comments than these. */
+export function narrowedTo(wanted: readonly RolledComment[], sets: readonly MarkedSet[]): MarkedSet[] {
+  const isWanted = new Set(wanted);
+  return sets.map((set) => ({ ...set, comments: set.comments.filter((comment) => isWanted.has(comment)) }));
+}
+
 /** The passages of a form letter share one list of members, so a mark that repeats on that list is taken once. */
 export function withoutRepeats(sets: readonly MarkedSet[]): MarkedSet[] {
   const lists = new Map<MarkedSet['comments'], Set<string>>();
