@@ -1,0 +1,1 @@
+<PRORULE><PRTPAGE P="100"/><P>We propose a waiver.</P></PRORULE>
