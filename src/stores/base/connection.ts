@@ -51,24 +51,34 @@ export class Connection {
     return this.statement(sql).run(...values);
   }
 
+  /** A statement remembers the shape of its last result, and two callers may share one SQL text. */
+  #query(sql: string, shape?: 'pluck' | 'raw'): Database.Statement {
+    return this.statement(sql)
+      .pluck(shape === 'pluck')
+      .raw(shape === 'raw');
+  }
+
   row<Row>(sql: string, ...values: unknown[]): Row | undefined {
-    return this.statement(sql).get(...values) as Row | undefined;
+    return this.#query(sql).get(...values) as Row | undefined;
   }
 
   rows<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.statement(sql).all(...values) as Row[];
+    return this.#query(sql).all(...values) as Row[];
+  }
+
+  /** Returns each row as an array, which the driver makes much faster than an object. */
+  arrays(sql: string, ...values: unknown[]): unknown[][] {
+    return this.#query(sql, 'raw').all(...values) as unknown[][];
   }
 
   /** Returns the first column of the first row. */
   value<Value>(sql: string, ...values: unknown[]): Value | undefined {
-    const statement = this.statement(sql).pluck();
-    return (statement.get(...values) ?? undefined) as Value | undefined;
+    return (this.#query(sql, 'pluck').get(...values) ?? undefined) as Value | undefined;
   }
 
   /** Returns the first column of every row. */
   column<Value>(sql: string, ...values: unknown[]): Value[] {
-    const statement = this.statement(sql).pluck();
-    return statement.all(...values) as Value[];
+    return this.#query(sql, 'pluck').all(...values) as Value[];
   }
 
   write<T>(work: () => T): T {

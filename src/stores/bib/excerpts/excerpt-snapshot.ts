@@ -67,8 +67,7 @@ export class ExcerptSnapshot {
 
   summaries(filter: ExcerptFilter = {}): ExcerptSummary[] {
     const sql = `SELECT ${SUMMARY_COLUMNS} FROM ${OF_COMMENTS} AND ${conditionOf(filter)} ORDER BY excerpts.id`;
-    // The driver makes arrays much faster than objects, and a topic is read again after each edit.
-    const rows = this.#read((db) => db.statement(sql).raw().all(filter) as unknown[][]) ?? [];
+    const rows = this.#read((db) => db.arrays(sql, filter)) ?? [];
     return rows.map(
       ([key, docket, comment, topic, kind, position, by, state, start, end, shared]) =>
         ({ key, docket, comment, topic, kind, position, by, state, start, end, shared }) as ExcerptSummary,

@@ -46,6 +46,18 @@ test('a passage counts for each member that holds it, and outlives the member on
   assert.equal(rig.filesWith('zebra'), []);
 });
 
+test('an excerpt follows its words when a build changes only the index', async () => {
+  const rig = await CodingRig.of([`Please ${CAP}.`]);
+  await rig.workspace.code(commentId(1), 'fees', { quote: CAP });
+  rig.post(1, `We have thought again. Please ${CAP}.`);
+  await rig.workspace.build({ only: ['pull'] });
+  await rig.workspace.build({ only: ['index'] });
+  assert.equal(
+    (await rig.excerpts()).map(({ quote, start }) => [quote, start]),
+    [[CAP, 30]],
+  );
+});
+
 test('the last member of a form letter keeps the coding of those that were withdrawn, once', async () => {
   const rig = await CodingRig.of([member('Zebra.'), member('Zebras.'), member('Ann.')]);
   for (const number of [1, 2]) {
