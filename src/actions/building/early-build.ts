@@ -45,7 +45,7 @@ export class EarlyBuild {
   readonly #built = new Map<string, NameSet>();
   #round: Round | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #lastRoundEnded = performance.eventLoopUtilization();
+  #utilizationAfterRound = performance.eventLoopUtilization();
   #isOver = false;
   #failure: { readonly error: unknown } | undefined;
 
@@ -89,7 +89,8 @@ export class EarlyBuild {
     const next = [...this.#waiting].find(([, names]) => names.size > 0);
     if (!next) return;
     const count = [...this.#waiting.values()].reduce((sum, { size }) => sum + size, 0);
-    const { idle, active } = performance.eventLoopUtilization(this.#lastRoundEnded);
+    const { idle, active } = performance.eventLoopUtilization(this.#utilizationAfterRound);
+    // The pull leaves time to spare if this thread has been idle for a fifth of the time since the last round.
     const hasSpareTime = idle > Math.max(LEAST_IDLE_MS, active / 4);
     if (isDue || (count >= COMMENTS_PER_ROUND && hasSpareTime)) return this.#startRound(...next);
     this.#timer ??= setTimeout(() => {
@@ -108,7 +109,7 @@ export class EarlyBuild {
       .catch((error: unknown) => void (this.#failure = { error }))
       .then(() => {
         this.#round = undefined;
-        this.#lastRoundEnded = performance.eventLoopUtilization();
+        this.#utilizationAfterRound = performance.eventLoopUtilization();
         this.#schedule();
       });
     this.#round = { tree, branches, ended };

@@ -35,7 +35,7 @@ export class HelperThread {
     const threaded = threadedRuleNamed(rule.name);
     if (!threaded) return rule;
     const { docketInputs } = threaded;
-    let latest: { readonly mark: unknown; readonly packing: Promise<unknown> } | undefined;
+    let latest: { readonly firstInput: unknown; readonly packing: Promise<unknown> } | undefined;
     let lastSent: unknown;
     return {
       ...rule,
@@ -45,10 +45,10 @@ export class HelperThread {
         if (!docketInputs) return this.#send([rule.name, inputs], run);
 
         const { names } = docketInputs;
-        const mark = inputs[names[0]];
-        // If packing fails, the step meets the same error here, where the rule can word it.
-        if (!latest || latest.mark !== mark)
-          latest = { mark, packing: docketInputs.pack(inputs, context).catch(() => undefined) };
+        const firstInput = inputs[names[0]];
+        // If packing fails, the step runs on the main thread, where its rule reports the error.
+        if (!latest || latest.firstInput !== firstInput)
+          latest = { firstInput, packing: docketInputs.pack(inputs, context).catch(() => undefined) };
         const packed = await latest.packing;
         if (!packed || this.#stepsBeforeThread > 0) return run();
         const own = Object.fromEntries(Object.entries(inputs).filter(([name]) => !names.includes(name)));

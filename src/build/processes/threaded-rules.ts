@@ -10,7 +10,7 @@ export type Inputs = Readonly<Record<string, unknown>>;
 
 /** Inputs that are the same for a whole docket. They are large, so they are sent to the thread once. */
 export interface DocketInputs {
-  /** The first of them is another object whenever any has changed. */
+  /** The first named input must be a new object whenever any of them has changed. */
   readonly names: readonly [string, ...string[]];
   /** Turns them into plain data. */
   pack(inputs: Inputs, context: StepContext): Promise<unknown>;
@@ -18,9 +18,9 @@ export interface DocketInputs {
 }
 
 export interface ThreadedRule {
-  /** It returns plain data, depends on no setting, and uses nothing of its step's context. */
+  /** The rule returns plain data, depends on no setting, and uses nothing of its step's context. */
   readonly rule: AnyRuleDefinition;
-  /** Its other inputs are plain data. */
+  /** The rule's other inputs must be plain data. */
   readonly docketInputs?: DocketInputs;
 }
 
